@@ -1,0 +1,76 @@
+import type { CellAddress, Finding, Place } from '../findings';
+import type { ColumnType, FormatOverrides } from '../options';
+import type { PerSide, Side } from '../sides';
+
+export type Role = 'input' | 'target' | 'prediction' | 'weight' | 'ignored';
+
+interface ColumnBase {
+  name: string;
+  type: ColumnType;
+  role: Role;
+  /** Why the column is left out, as a short phrase. */
+  reason?: string;
+  /** A file that lacks the column has only missing values in it. */
+  present: PerSide<boolean>;
+}
+
+/** One value for each row used, in a shared buffer. NaN is missing; a date is milliseconds since 1970. */
+export interface NumberColumn extends ColumnBase {
+  type: 'number' | 'date';
+  values: PerSide<Float64Array>;
+}
+
+/** One index into `levels` for each row used, in a shared buffer; -1 is missing. Text is never an input. */
+export interface CategoryColumn extends ColumnBase {
+  type: 'category' | 'text';
+  levels: string[];
+  codes: PerSide<Int32Array>;
+}
+
+export type DataColumn = NumberColumn | CategoryColumn;
+
+export function isNumeric(column: DataColumn): column is NumberColumn {
+  return column.type === 'number' || column.type === 'date';
+}
+
+export interface FileSummary {
+  file: string;
+  /** Rows used on this side. */
+  rows: number;
+  /** Data rows in the file, used or not. */
+  fileRows: number;
+  /** Rows left out as ragged, or for want of a target or prediction. */
+  leftOut: number;
+  /** What the reader assumed or was told. */
+  format: Required<FormatOverrides>;
+}
+
+export interface RowOrigins {
+  /** For each data row of the file, used or not: its line, from 1. */
+  lines: Uint32Array;
+  /** For each row used: its index among the file's data rows. Ascending. */
+  fileRow: Uint32Array;
+}
+
+/** Both sides' rows, with one type and one role for each column. */
+export interface Dataset {
+  files: PerSide<FileSummary>;
+  origins: PerSide<RowOrigins>;
+  /** In the training file's order, then those that only the test file has. */
+  columns: DataColumn[];
+  inputs: DataColumn[];
+  /** Never missing in a training row; missing in the test rows that have no label. */
+  target: DataColumn | null;
+  /** With a numeric target, never missing in a training row. */
+  prediction: NumberColumn | null;
+  weight: NumberColumn | null;
+  /** The `time` option's column, else a date by which the training rows are ordered. */
+  time: NumberColumn | null;
+  /** The name of the column that identifies rows, for the exports. */
+  id: string | null;
+  findings: Finding[];
+  /** Reads those rows again, to find their characters. */
+  locate(addresses: CellAddress[]): Promise<Place[]>;
+  /** The id column as written, for each data row of one side's file. */
+  readIds(side: Side): Promise<string[]>;
+}

@@ -1,0 +1,117 @@
+/** Row-major plain data, so that it crosses threads. */
+export interface Matrix {
+  rows: number;
+  cols: number;
+  data: Float64Array;
+}
+
+export function zeros(rows: number, cols: number): Matrix {
+  return { rows, cols, data: new Float64Array(rows * cols) };
+}
+
+export function matrixOf(rows: number, cols: number, entry: (i: number, j: number) => number): Matrix {
+  const matrix = zeros(rows, cols);
+  for (let i = 0; i < rows; i++) for (let j = 0; j < cols; j++) matrix.data[i * cols + j] = entry(i, j);
+  return matrix;
+}
+
+export function fromRows(rows: ArrayLike<number>[]): Matrix {
+  const matrix = zeros(rows.length, rows.length ? rows[0].length : 0);
+  rows.forEach((row, i) => {
+    matrix.data.set(row, i * matrix.cols);
+  });
+  return matrix;
+}
+
+export function asColumn(values: Float64Array): Matrix {
+  return { rows: values.length, cols: 1, data: values };
+}
+
+/** A view, not a copy. */
+export function rowOf(matrix: Matrix, i: number): Float64Array {
+  return matrix.data.subarray(i * matrix.cols, (i + 1) * matrix.cols);
+}
+
+export function columnOf({ rows, cols, data }: Matrix, j: number): Float64Array {
+  const column = new Float64Array(rows);
+  for (let i = 0; i < rows; i++) column[i] = data[i * cols + j];
+  return column;
+}
+
+export function transpose({ rows, cols, data }: Matrix): Matrix {
+  const turned = new Float64Array(data.length);
+  for (let i = 0; i < rows; i++) for (let j = 0; j < cols; j++) turned[j * rows + i] = data[i * cols + j];
+  return { rows: cols, cols: rows, data: turned };
+}
+
+export function pickRows(matrix: Matrix, indices: ArrayLike<number>): Matrix {
+  const picked = zeros(indices.length, matrix.cols);
+  for (let i = 0; i < picked.rows; i++) picked.data.set(rowOf(matrix, indices[i]), i * matrix.cols);
+  return picked;
+}
+
+export function pickColumns({ rows, cols, data }: Matrix, indices: ArrayLike<number>): Matrix {
+  const picked = new Float64Array(rows * indices.length);
+  for (let i = 0, at = 0; i < rows; i++) {
+    for (let j = 0; j < indices.length; j++) picked[at++] = data[i * cols + indices[j]];
+  }
+  return { rows, cols: indices.length, data: picked };
+}
+
+export function stackRows(top: Matrix, bottom: Matrix): Matrix {
+  const both = zeros(top.rows + bottom.rows, top.cols);
+  both.data.set(top.data);
+  both.data.set(bottom.data, top.data.length);
+  return both;
+}
+
+export function joinColumns(...parts: Matrix[]): Matrix {
+  const width = parts.reduce((total, part) => total + part.cols, 0);
+  const joined = new Float64Array(parts[0].rows * width);
+  let offset = 0;
+  for (const { rows, cols, data } of parts) {
+    for (let i = 0; i < rows; i++) {
+      for (let j = 0; j < cols; j++) joined[i * width + offset + j] = data[i * cols + j];
+    }
+    offset += cols;
+  }
+  return { rows: parts[0].rows, cols: width, data: joined };
+}
+
+/** A·v */
+export function times({ rows, cols, data }: Matrix, vector: ArrayLike<number>): Float64Array {
+  const result = new Float64Array(rows);
+  for (let i = 0; i < rows; i++) {
+    let total = 0;
+    for (let j = 0, at = i * cols; j < cols; j++) total += data[at + j] * vector[j];
+    result[i] = total;
+  }
+  return result;
+}
+
+/** Aᵀ·v */
+export function transposeTimes({ rows, cols, data }: Matrix, vector: ArrayLike<number>): Float64Array {
+  const result = new Float64Array(cols);
+  for (let i = 0; i < rows; i++) {
+    const factor = vector[i];
+    for (let j = 0, at = i * cols; j < cols; j++) result[j] += factor * data[at + j];
+  }
+  return result;
+}
+
+export function rowSquaredNorms({ rows, cols, data }: Matrix): Float64Array {
+  const norms = new Float64Array(rows);
+  for (let i = 0; i < rows; i++) {
+    let total = 0;
+    for (let at = i * cols, end = at + cols; at < end; at++) total += data[at] * data[at];
+    norms[i] = total;
+  }
+  return norms;
+}
+
+/** A copy with `amount` added along the diagonal. */
+export function plusDiagonal(matrix: Matrix, amount: number): Matrix {
+  const data = matrix.data.slice();
+  for (let j = 0; j < matrix.cols; j++) data[j * (matrix.cols + 1)] += amount;
+  return { ...matrix, data };
+}

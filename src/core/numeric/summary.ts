@@ -1,0 +1,83 @@
+import { indicesBetween } from './buffers';
+
+type Values = ArrayLike<number>;
+
+export function sum(values: Values): number {
+  let total = 0;
+  for (let i = 0; i < values.length; i++) total += values[i];
+  return total;
+}
+
+export function mean(values: Values): number {
+  return sum(values) / values.length;
+}
+
+export function dot(a: Values, b: Values): number {
+  let total = 0;
+  for (let i = 0; i < a.length; i++) total += a[i] * b[i];
+  return total;
+}
+
+export function weightedMean(values: Values, weights: Values): number {
+  return dot(values, weights) / sum(weights);
+}
+
+/** Divides by the count, not by one less. */
+export function variance(values: Values): number {
+  const centre = mean(values);
+  let total = 0;
+  for (let i = 0; i < values.length; i++) total += (values[i] - centre) ** 2;
+  return total / values.length;
+}
+
+export function maximum(values: Values): number {
+  let largest = -Infinity;
+  for (let i = 0; i < values.length; i++) if (values[i] > largest) largest = values[i];
+  return largest;
+}
+
+/** The first of the smallest; NaN never wins, and -1 means that nothing is finite. */
+export function indexOfMinimum(values: Values): number {
+  let best = -1;
+  for (let i = 0; i < values.length; i++) if (values[i] < (best < 0 ? Infinity : values[best])) best = i;
+  return best;
+}
+
+export function clamp(value: number, low: number, high: number): number {
+  return Math.min(high, Math.max(low, value));
+}
+
+/** Interpolates between the entries of an ascending vector. */
+export function quantileOfSorted(sorted: Values, share: number): number {
+  const position = share * (sorted.length - 1);
+  const below = Math.floor(position);
+  const above = Math.min(below + 1, sorted.length - 1);
+  return sorted[below] + (position - below) * (sorted[above] - sorted[below]);
+}
+
+/** How many entries of an ascending vector are less than `value`. */
+export function countBelow(sorted: Float64Array, value: number): number {
+  let low = 0;
+  let high = sorted.length;
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (sorted[middle] < value) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+/** The indices that would sort `values` ascending, ties in their own order. */
+export function ascendingOrder(values: Values): Uint32Array {
+  return indicesBetween(0, values.length).sort((a, b) => values[a] - values[b] || a - b);
+}
+
+/** (ΣW)²/ΣW²: how many equally weighted rows would give an average as steady. */
+export function effectiveRows(weights: Values): number {
+  return sum(weights) ** 2 / dot(weights, weights);
+}
+
+/** `count` values from `low` to `high`, both included. */
+export function evenlySpaced(low: number, high: number, count: number): number[] {
+  return Array.from({ length: count }, (_, i) => low + ((high - low) * i) / Math.max(1, count - 1));
+}

@@ -1,0 +1,75 @@
+import type { Role } from '../features/dataset';
+import type { ColumnType } from '../options';
+import type { PerSide } from '../sides';
+import type { Status } from '../status';
+
+export interface ColumnSide {
+  /** A count of rows. */
+  missing: number;
+  /** Null for categories, text and a column with no values. */
+  mean: number | null;
+  sd: number | null;
+  min: number | null;
+  max: number | null;
+}
+
+/** Shares of each side's rows, in at most 30 bins or levels. */
+export interface Distribution extends PerSide<number[]> {
+  labels: string[];
+  /** For numbers and dates, one more than the shares; the outer bins also hold what lies beyond them. */
+  edges?: number[];
+}
+
+export interface ColumnReport extends PerSide<ColumnSide> {
+  name: string;
+  role: Role;
+  type: ColumnType;
+  /** Why it is left out. */
+  reason?: string;
+  shifted: boolean;
+  /** The largest of KS distance, total variation and the difference in missing rate; null if not compared. */
+  effect: number | null;
+  measure: 'ks' | 'total-variation' | 'missing-rate' | null;
+  /** After Holm's correction. */
+  pValue: number | null;
+  /** How it moved, as a short phrase: "mean 10.5 → 11.2". */
+  change: string;
+  distribution: Distribution | null;
+  /** Levels that training lacks (the commonest few), and the share of test rows that hold any. */
+  unseen: { levels: string[]; share: number } | null;
+}
+
+/** How well a classifier tells held-out test rows from training rows. */
+export interface JointShift {
+  auc: number;
+  pValue: number;
+  detected: boolean;
+}
+
+export interface ShiftReport extends Status {
+  detected: boolean;
+  size: 'none' | 'small' | 'moderate' | 'large';
+  /** Shifted inputs, largest first. */
+  columns: string[];
+  /** Null until the weights are ready. */
+  joint: JointShift | null;
+  tooFewRows: boolean;
+  unsupportedRows: number;
+  /** How many would be unsupported by chance, judging by held-out training rows. */
+  expectedUnsupportedRows: number;
+  /** More are unsupported than chance explains. */
+  supportAlarm: boolean;
+  /** Test rows whose inputs also stand in a training row. */
+  duplicateRows: number;
+}
+
+/** A row that the panel lists; a click opens `column` in it. */
+export interface RowNote {
+  /** Among the side's rows used. */
+  row: number;
+  line: number;
+  column?: string;
+  /** What the list is ranked by. */
+  value: number;
+  note: string;
+}
