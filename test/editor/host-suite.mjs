@@ -1,0 +1,51 @@
+// Runs host/index.cjs inside the extension host: code-server's if there is one, else a downloaded VS Code's.
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { downloadAndUnzipVSCode, runTests } from '@vscode/test-electron';
+import { launch } from './driver.mjs';
+
+const TIME_LIMIT = 15 * 60_000;
+
+/** Gives `{ title, outcome, detail }` for each test. */
+export async function runHostSuite({ root, out, hasCodeServer }) {
+  const whole = (outcome, detail) => [{ title: 'host: the in-host suite', outcome, detail }];
+  const desktop = hasCodeServer ? undefined : await findDesktop();
+  if (!hasCodeServer && !desktop) return whole('skipped', 'VS Code cannot be downloaded or shown here');
+
+  const workspace = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'covshift-host-')));
+  const setup = { extension: root, workspace, tests: path.join(root, 'test/editor/host/index.cjs'), out };
+  try {
+    await (desktop ? runOnDesktop(desktop, setup) : runInCodeServer(setup));
+    return JSON.parse(fs.readFileSync(path.join(workspace, 'results.json'), 'utf8'));
+  } catch (error) {
+    return whole('failed', error.stack);
+  } finally {
+    fs.rmSync(workspace, { recursive: true, force: true });
+  }
+}
+
+async function findDesktop() {
+  if (process.platform === 'linux' && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY) return undefined;
+  return downloadAndUnzipVSCode().catch(() => undefined);
+}
+
+function runOnDesktop(vscodeExecutablePath, { extension, workspace, tests }) {
+  return runTests({
+    vscodeExecutablePath,
+    extensionDevelopmentPath: extension,
+    extensionTestsPath: tests,
+    launchArgs: [workspace, '--disable-extensions'],
+  });
+}
+
+async function runInCodeServer(setup) {
+  const vs = await launch(setup);
+  try {
+    const status = await Promise.race([vs.exitCode, sleep(TIME_LIMIT, 'no answer', { ref: false })]);
+    if (status !== 0) throw new Error(`The suite ended with ${status}.\n${vs.errors.join('\n')}`);
+  } finally {
+    await vs.close();
+  }
+}

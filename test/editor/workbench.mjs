@@ -1,0 +1,140 @@
+// What a user does in the workbench. Every helper waits for a condition, never for a length of time.
+import fs from 'node:fs';
+import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+
+/** Milliseconds to wait for anything: long, since the machine may be busy. */
+export const PATIENCE = 90_000;
+
+const RESET = [
+  'workbench.action.closeAllEditors',
+  'workbench.action.closePanel',
+  'notifications.clearAll',
+  'covshift.forgetChoices',
+  'workbench.view.explorer',
+];
+export const KEYBINDINGS = [
+  { key: 'ctrl+alt+f9', command: 'runCommands', args: { commands: RESET } },
+  { key: 'ctrl+alt+f10', command: 'workbench.files.action.refreshFilesExplorer' },
+];
+
+/** Repeats `check` until it returns without throwing, and gives its result. */
+export async function eventually(check) {
+  const deadline = Date.now() + PATIENCE;
+  for (;;) {
+    try {
+      return await check();
+    } catch (error) {
+      if (Date.now() > deadline) throw error;
+      await sleep(100);
+    }
+  }
+}
+
+export function workbench(page, workspace, out) {
+  const quickInput = page.locator('.quick-input-widget');
+  const explorerItem = (name) =>
+    page.locator('.explorer-folders-view').getByRole('treeitem', { name, exact: true });
+  const option = (label) =>
+    quickInput
+      .locator('.monaco-list-row')
+      .filter({ has: page.locator('.label-name').getByText(label, { exact: true }) })
+      .first();
+  const typeInto = (text) => quickInput.locator('.quick-input-box input').fill(text, { timeout: 5000 });
+
+  /** Menus and the palette may open before the extension's items exist, and never refresh. */
+  const reopening = (step) =>
+    eventually(() =>
+      step().catch(async (error) => {
+        await page.keyboard.press('Escape');
+        throw error;
+      }),
+    );
+
+  const vs = {
+    workspace,
+    eventually,
+    explorerItem,
+    path: (name) => path.join(workspace, name),
+    write: (name, content) => fs.writeFileSync(vs.path(name), content),
+    copy: (from, name = path.basename(from)) => vs.write(name, fs.readFileSync(from)),
+
+    ready: () => page.locator('.explorer-folders-view').waitFor({ state: 'attached' }),
+
+    async reload() {
+      await Promise.all([page.waitForEvent('load'), vs.command('Developer: Reload Window')]);
+      await vs.ready();
+    },
+
+    /** Takes the keyboard back from a webview. */
+    focusWorkbench: () => page.locator('.part.statusbar').focus(),
+
+    /** Runs a command by its title in the palette, category included. */
+    async command(title) {
+      await reopening(async () => {
+        await vs.focusWorkbench();
+        await page.keyboard.press('F1');
+        await typeInto(`>${title}`);
+        await option(title).waitFor({ timeout: 5000 });
+      });
+      await option(title).click();
+    },
+
+    /** Waits for the quick pick whose placeholder holds that text, and chooses an item. */
+    async quickPick(placeholder, label) {
+      await quickInput.getByPlaceholder(placeholder).fill(label);
+      await option(label).click();
+    },
+
+    /** Answers the input box or file dialog whose title holds that text. */
+    async answer(title, text) {
+      await quickInput.locator('.quick-input-title').getByText(title).waitFor();
+      await typeInto(text);
+      await page.keyboard.press('Enter');
+    },
+
+    contextMenu: (file, item) =>
+      reopening(async () => {
+        if (!(await explorerItem(file).isVisible())) await page.keyboard.press('Control+Alt+F10');
+        await explorerItem(file).click({ button: 'right', timeout: 5000 });
+        const entry = page.getByRole('menuitem', { name: item });
+        // A new menu ignores a mouse-up at first, so the item is chosen by keyboard.
+        await entry.hover({ timeout: 5000 });
+        await page.keyboard.press('Enter');
+      }),
+
+    analyze: (file) => vs.contextMenu(file, 'Analyze covariate shift'),
+
+    /** The page inside the visible webview. */
+    webview: () => page.frameLocator('iframe.webview.ready:visible').frameLocator('#active-frame'),
+
+    /** The labels of the rows on show under Problems, once there is one. */
+    async problems() {
+      const rows = page.locator('.markers-panel .monaco-list-row[aria-level="2"]');
+      if (!(await page.locator('.markers-panel').isVisible()))
+        await vs.command('Problems: Focus on Problems View');
+      await rows.first().waitFor();
+      return rows.evaluateAll((elements) => elements.map((row) => row.getAttribute('aria-label')));
+    },
+
+    async theme(name) {
+      await vs.command('Preferences: Color Theme');
+      await vs.quickPick('Color Theme', name);
+    },
+
+    shot: (name) => page.screenshot({ path: path.join(out, `${name}.png`) }),
+
+    /** Closes every editor, forgets remembered choices and empties the workspace. */
+    async reset() {
+      await page.setViewportSize({ width: 1400, height: 900 });
+      await page.keyboard.press('Escape');
+      await vs.focusWorkbench();
+      await page.keyboard.press('Control+Alt+F9');
+      await page.locator('.tabs-container .tab').first().waitFor({ state: 'detached' });
+      for (const name of fs.readdirSync(workspace)) fs.rmSync(vs.path(name), { recursive: true });
+      await page.keyboard.press('Control+Alt+F10');
+      await page.locator('.explorer-folders-view .monaco-list-row').first().waitFor({ state: 'detached' });
+    },
+  };
+  return vs;
+}
