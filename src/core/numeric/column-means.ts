@@ -1,0 +1,5 @@
+import { type Matrix, transposeTimes } from './matrix';
+
+export function columnMeans(matrix: Matrix): Float64Array {
+  return transposeTimes(matrix, new Float64Array(matrix.rows).fill(1 / matrix.rows));
+}

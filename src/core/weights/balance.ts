@@ -1,0 +1,112 @@
+import { type DataColumn, isNumeric, type NumberColumn } from '../features/dataset';
+import { indicesBetween, pick } from '../numeric/buffers';
+import { type Random, sampleIndices, seededRandom } from '../numeric/random';
+import { clamp, countBelow, mean, sum } from '../numeric/summary';
+import { type PerSide, perSide, type Side } from '../sides';
+import type { WeightsReport } from './result';
+
+/** About this many cells of each side are read, over all columns. */
+const CELLS = 200_000;
+const FEWEST_ROWS = 2500;
+/** Distribution functions are compared at this many values from each side. */
+const CUTS = 64;
+
+/** Training rows, each with the mass that it stands for before and after weighting. */
+interface WeightedRows {
+  rows: Uint32Array;
+  before: Float64Array;
+  after: Float64Array;
+}
+
+/** Bin 0 holds the missing values. */
+interface Bins extends PerSide<Int32Array> {
+  count: number;
+}
+
+/** A stratified draw with chances in proportion to 1 + weight, so that it cannot miss the heavy rows. */
+function sampleWeighted(weights: Float64Array, count: number, random: Random): WeightedRows {
+  if (count >= weights.length) {
+    return { rows: indicesBetween(0, weights.length), before: weights.map(() => 1), after: weights };
+  }
+  const typical = mean(weights);
+  const stratum = (2 * typical * weights.length) / count;
+  const rows = new Uint32Array(count);
+  for (let k = 0, row = 0, reached = typical + weights[0]; k < count; k++) {
+    const point = (k + random()) * stratum;
+    while (reached < point && row < weights.length - 1) reached += typical + weights[++row];
+    rows[k] = row;
+  }
+  const drawn = pick(weights, rows);
+  return {
+    rows,
+    before: drawn.map((weight) => 1 / (typical + weight)),
+    after: drawn.map((weight) => weight / (typical + weight)),
+  };
+}
+
+function numberBins(column: NumberColumn, rows: PerSide<Uint32Array>): Bins {
+  const values = perSide((side) => pick(column.values[side], rows[side]));
+  const spaced = (side: Side): number[] => {
+    const present = values[side].filter((value) => !Number.isNaN(value));
+    const count = Math.min(CUTS, present.length);
+    return Array.from({ length: count }, (_, k) => present[Math.floor((k * present.length) / count)]);
+  };
+  const cuts = Float64Array.from([...spaced('train'), ...spaced('test')]).sort();
+  const binsOf = (side: Side): Int32Array => {
+    const given = values[side];
+    const bins = new Int32Array(given.length);
+    for (let i = 0; i < bins.length; i++)
+      if (!Number.isNaN(given[i])) bins[i] = 1 + countBelow(cuts, given[i]);
+    return bins;
+  };
+  return { ...perSide(binsOf), count: cuts.length + 2 };
+}
+
+function binRows(column: DataColumn, rows: PerSide<Uint32Array>): Bins {
+  if (isNumeric(column)) return numberBins(column, rows);
+  const binsOf = (side: Side): Int32Array =>
+    new Int32Array(rows[side]).map((row) => column.codes[side][row] + 1);
+  return { ...perSide(binsOf), count: column.levels.length + 1 };
+}
+
+function binMasses(bins: Int32Array, count: number, masses?: Float64Array): Float64Array {
+  const totals = new Float64Array(count);
+  for (let i = 0; i < bins.length; i++) totals[bins[i]] += masses ? masses[i] : 1;
+  return totals;
+}
+
+/** KS distance or total variation among the values present, or the gap in missing rate if that is larger. */
+function distance(a: Float64Array, b: Float64Array, ordered: boolean): number {
+  const [presentA, presentB] = [sum(a.subarray(1)), sum(b.subarray(1))];
+  const missingGap = Math.abs(a[0] / (a[0] + presentA) - b[0] / (b[0] + presentB));
+  if (presentA === 0 || presentB === 0) return missingGap;
+  let [running, largest, variation] = [0, 0, 0];
+  for (let bin = 1; bin < a.length; bin++) {
+    const gap = a[bin] / presentA - b[bin] / presentB;
+    running += gap;
+    largest = Math.max(largest, Math.abs(running));
+    variation += Math.abs(gap) / 2;
+  }
+  return clamp(ordered ? largest : variation, missingGap, 1);
+}
+
+/** Each input's distance from the test rows before and after weighting, the most shifted first. */
+export function measureBalance(
+  inputs: DataColumn[],
+  weights: Float64Array,
+  testRows: number,
+  seed: number,
+): WeightsReport['balance'] {
+  const random = seededRandom(seed, 'balance');
+  const count = Math.max(FEWEST_ROWS, Math.floor(CELLS / Math.max(inputs.length, 20)));
+  const train = sampleWeighted(weights, count, random);
+  const rows = { train: train.rows, test: sampleIndices(testRows, count, random) };
+  const balance = inputs.map((column) => {
+    const bins = binRows(column, rows);
+    const test = binMasses(bins.test, bins.count);
+    const distanceBy = (masses: Float64Array): number =>
+      distance(binMasses(bins.train, bins.count, masses), test, isNumeric(column));
+    return { column: column.name, before: distanceBy(train.before), after: distanceBy(train.after) };
+  });
+  return balance.sort((a, b) => b.before - a.before);
+}

@@ -1,0 +1,103 @@
+import type { Dataset } from '../features/dataset';
+import { effectiveRows, evenlySpaced, maximum, sum } from '../numeric/summary';
+import type { RowNote } from '../row-note';
+import { measureBalance } from './balance';
+import { largestValues, paretoLimit, paretoTailIndex } from './pareto';
+import type { Weights, WeightsReport } from './result';
+
+const BINS = 30;
+/** The histogram starts no lower; its first bin also holds the lighter rows, those of weight 0 among them. */
+const LOWEST_EDGE = 1e-4;
+const FEWEST_EFFECTIVE_ROWS = 30;
+/** Weights whose effective rows are this share of all rows are too alike to have a tail. */
+const ALIKE = 0.95;
+/** A heavy tail does no harm while no row holds this share of the weight. */
+const HARMLESS_SHARE = 0.01;
+const LISTED_ROWS = 20;
+/** A row is listed only if it counts for noticeably more than one. */
+const HEAVY = 1.5;
+
+function histogram(weights: Float64Array, largest: number): WeightsReport['histogram'] {
+  let smallest = largest;
+  for (let i = 0; i < weights.length; i++) if (weights[i] < smallest) smallest = weights[i];
+  const low = Math.log(Math.max(Math.min(smallest, 1 / 2), LOWEST_EDGE));
+  const high = Math.log(Math.max(largest, 2));
+  const binsPerUnit = BINS / (high - low);
+  const counts = new Uint32Array(BINS);
+  for (let i = 0; i < weights.length; i++) {
+    const position = (Math.log(weights[i]) - low) * binsPerUnit;
+    counts[position > 0 ? Math.min(BINS - 1, position | 0) : 0]++;
+  }
+  return { edges: evenlySpaced(low, high, BINS + 1).map(Math.exp), counts: [...counts] };
+}
+
+function percent(share: number): string {
+  return `${Number((100 * share).toPrecision(2))}%`;
+}
+
+function judge(
+  rows: number,
+  effective: number,
+  largestShare: number,
+  paretoK: number | null,
+): Pick<WeightsReport, 'reliable' | 'reason'> {
+  const uneven = effective < rows / 2;
+  if (uneven && effective < FEWEST_EFFECTIVE_ROWS) {
+    const worth = `${Math.round(effective)} of the ${rows.toLocaleString('en-US')} training rows`;
+    return { reliable: false, reason: `The weights leave only about ${worth} in effect.` };
+  }
+  const limit = paretoLimit(rows);
+  if (paretoK === null || paretoK <= limit) return { reliable: true };
+  const tail = `Pareto k̂ is ${paretoK.toFixed(2)}, above ${limit.toFixed(2)}`;
+  if (uneven && largestShare >= HARMLESS_SHARE) {
+    const cause = `one holds ${percent(largestShare)} of the weight, and ${tail}`;
+    return { reliable: false, reason: `A few training rows dominate: ${cause}.` };
+  }
+  return { reliable: true, reason: `${tail}, but the weight is spread too evenly for that to matter.` };
+}
+
+function heaviestRows(dataset: Dataset, weights: Float64Array, total: number, column?: string): RowNote[] {
+  const top = largestValues(weights, LISTED_ROWS).filter((weight) => weight >= HEAVY);
+  const cutoff = top.at(0) ?? Infinity;
+  let tiesLeft = top.lastIndexOf(cutoff) + 1;
+  const rows: number[] = [];
+  for (let row = 0; row < weights.length; row++) {
+    if (weights[row] > cutoff || (weights[row] === cutoff && tiesLeft-- > 0)) rows.push(row);
+  }
+  const { lines, fileRow } = dataset.origins.train;
+  return rows
+    .sort((a, b) => weights[b] - weights[a])
+    .map((row) => ({
+      row,
+      line: lines[fileRow[row]],
+      column,
+      value: weights[row],
+      note: `Counts as ${Number(weights[row].toPrecision(3))} rows, ${percent(weights[row] / total)} of all weight`,
+    }));
+}
+
+/** How far the weights can be trusted, and the heaviest training rows, which open at the most shifted input. */
+export function summarizeWeights(
+  dataset: Dataset,
+  { method, tuning, values: { train } }: Weights,
+  seed: number,
+): { report: WeightsReport; heaviest: RowNote[] } {
+  const total = sum(train);
+  const largest = maximum(train);
+  const effective = effectiveRows(train);
+  const paretoK = effective < ALIKE * train.length ? paretoTailIndex(train) : null;
+  const balance = measureBalance(dataset.inputs, train, dataset.files.test.rows, seed);
+  const report: WeightsReport = {
+    status: 'ok',
+    method,
+    tuning,
+    effectiveRows: effective,
+    largest,
+    paretoK,
+    paretoLimit: paretoLimit(train.length),
+    ...judge(train.length, effective, largest / total, paretoK),
+    histogram: histogram(train, largest),
+    balance,
+  };
+  return { report, heaviest: heaviestRows(dataset, train, total, balance.at(0)?.column) };
+}
