@@ -1,0 +1,81 @@
+import { type BigIntStats, closeSync, createReadStream, fstatSync, openSync, readSync } from 'node:fs';
+import { access, constants, stat } from 'node:fs/promises';
+import { basename, resolve } from 'node:path';
+import { InputError } from '../core/errors';
+import { type ByteSource, bytesSource } from '../core/table/source';
+import { errorCode, fileError } from './file-errors';
+
+const LARGEST_READ = 2 ** 30;
+const LARGEST_PIPE = 2 ** 31;
+let pipesRead = 0;
+
+export const isStandardInput = (path: string): boolean => path === '-' || path === '/dev/stdin';
+
+/** A file, a pipe, or `-` for standard input. It holds no descriptor between reads, so needs no closing. */
+export async function openFileSource(path: string): Promise<ByteSource> {
+  try {
+    if (isStandardInput(path)) return await pipeSource('stdin', process.stdin);
+    const stats = await stat(path, { bigint: true });
+    if (stats.isFIFO()) return await pipeSource(basename(path), createReadStream(path));
+    if (!stats.isFile()) {
+      throw new InputError(`${path} is a ${stats.isDirectory() ? 'folder' : 'device'}, not a file.`);
+    }
+    await access(path, constants.R_OK);
+    return diskSource(resolve(path), stats);
+  } catch (error) {
+    if (errorCode(error) === 'ENOENT') throw new InputError(`The file ${path} does not exist.`);
+    throw fileError(error, 'read', path);
+  }
+}
+
+const stampOf = (stats: BigIntStats): string => [stats.ino, stats.size, stats.mtimeNs].join(':');
+
+function diskSource(path: string, stats: BigIntStats): ByteSource {
+  return {
+    name: basename(path),
+    version: [path, stampOf(stats), stats.ctimeNs].join(':'),
+    size: Number(stats.size),
+    read: (target, offset) => Promise.resolve().then(() => readUnchanged(path, stats, target, offset)),
+  };
+}
+
+// Synchronous, because this thread also runs tasks: each of four awaited calls would queue behind one.
+function readUnchanged(path: string, opened: BigIntStats, target: Uint8Array, offset: number): number {
+  const file = basename(path);
+  let descriptor: number | undefined;
+  try {
+    descriptor = openSync(path, 'r');
+    const count = fill(descriptor, target, offset);
+    if (stampOf(fstatSync(descriptor, { bigint: true })) === stampOf(opened)) return count;
+    throw new InputError(`${file} changed while it was being read; run again once it is written.`, { file });
+  } catch (error) {
+    if (errorCode(error) !== 'ENOENT') throw fileError(error, 'read', path);
+    throw new InputError(`${file} was deleted or moved while it was being read.`, { file });
+  } finally {
+    if (descriptor !== undefined) closeSync(descriptor);
+  }
+}
+
+function fill(descriptor: number, target: Uint8Array, offset: number): number {
+  let filled = 0;
+  while (filled < target.length) {
+    const wanted = Math.min(target.length - filled, LARGEST_READ);
+    const count = readSync(descriptor, target, filled, wanted, offset + filled);
+    if (count === 0) break;
+    filled += count;
+  }
+  return filled;
+}
+
+/** A pipe can be read only once, and findings need their rows a second time, so it is held in memory. */
+async function pipeSource(name: string, pipe: AsyncIterable<Buffer>): Promise<ByteSource> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of pipe) {
+    size += chunk.length;
+    if (size > LARGEST_PIPE)
+      throw new InputError(`The pipe ${name} holds over 2 GB; save it to a file first.`);
+    chunks.push(chunk);
+  }
+  return bytesSource(name, Buffer.concat(chunks), `pipe:${++pipesRead}`);
+}
