@@ -1,0 +1,18 @@
+// What the scripts share. It needs no package, since it also runs before the first install.
+import { spawnSync } from 'node:child_process';
+import { fileURLToPath } from 'node:url';
+
+export const root = fileURLToPath(new URL('..', import.meta.url));
+
+/** Runs a Node script from the project's root, and ends this process if it fails. */
+export function runNode(...args) {
+  const { status } = spawnSync(process.execPath, args, { cwd: root, stdio: 'inherit' });
+  if (status !== 0) process.exit(status ?? 1);
+}
+
+/** Runs a program on PATH. On Windows `npm` and `code` are batch files, which only a shell can start. */
+export function runProgram(name, args, options = {}) {
+  const settings = { cwd: root, stdio: 'inherit', ...options };
+  if (process.platform !== 'win32') return spawnSync(name, args, settings);
+  return spawnSync([name, ...args.map((arg) => `"${arg}"`)].join(' '), { ...settings, shell: true });
+}

@@ -1,0 +1,115 @@
+// Writes the generated tables in media/samples. The same seeds always give the same files.
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { uniformFloat64 } from 'pure-rand/distribution/uniformFloat64';
+import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus';
+import { root } from './run.mjs';
+
+const DAY = 86_400_000;
+const clamp = (value, low, high) => Math.min(high, Math.max(low, value));
+
+function draws(seed) {
+  const generator = xoroshiro128plus(seed);
+  generator.jump();
+  const uniform = () => uniformFloat64(generator);
+  return {
+    uniform,
+    normal: (mean, sd) =>
+      mean + sd * Math.sqrt(-2 * Math.log(1 - uniform())) * Math.cos(2 * Math.PI * uniform()),
+    choose(shares) {
+      let left = uniform();
+      return Object.keys(shares).find((level, i, all) => (left -= shares[level]) < 0 || i === all.length - 1);
+    },
+  };
+}
+
+/** Yamazaki et al.'s problem: a curve learned on one stretch of x and needed on the next. */
+function sinc() {
+  const draw = draws(1);
+  const rows = (count, mean, sd) =>
+    Array.from({ length: count }, () => {
+      const x = draw.normal(mean, sd);
+      const y = draw.normal(Math.sin(Math.PI * x) / (Math.PI * x), 0.25);
+      return { x: x.toFixed(4), y: y.toFixed(4) };
+    });
+  return { train: rows(500, 1, 0.5), test: rows(200, 2, 0.25), target: 'y' };
+}
+
+const DISTRICTS = {
+  Centre: { km: 1.5, premium: 1.15 },
+  Riverside: { km: 4, premium: 1.2 },
+  Northfield: { km: 7, premium: 0.92 },
+  Orchards: { km: 11, premium: 1 },
+  Docklands: { km: 3, premium: 1.1 },
+};
+
+const MARKETS = {
+  train: {
+    rows: 2000,
+    firstDay: Date.UTC(2023, 0, 1),
+    days: 730,
+    districts: { Centre: 0.24, Riverside: 0.16, Northfield: 0.36, Orchards: 0.24 },
+    typicalArea: () => 88,
+  },
+  // The agency moves upmarket as the year goes on, and opens in one new district.
+  test: {
+    rows: 800,
+    firstDay: Date.UTC(2025, 0, 1),
+    days: 365,
+    districts: { Centre: 0.25, Riverside: 0.3, Northfield: 0.23, Orchards: 0.2, Docklands: 0.02 },
+    typicalArea: (elapsed) => 94 + 28 * elapsed,
+  },
+};
+
+/** One law prices both files, in thousands. Large homes are the harder ones to price. */
+function priceOf({ area, km, built, district, energy, garden }, draw) {
+  const location = DISTRICTS[district].premium * (0.75 + 0.6 * Math.exp(-km / 4));
+  const age = 1 + ((built - 1972) / 130) ** 2;
+  const efficiency = { A: 1.06, B: 1.03, C: 1, D: 0.95 }[energy];
+  const typical = 40 + 3.1 * area * location * age * efficiency + (garden ? 18 : 0);
+  return typical * Math.exp(draw.normal(0, 0.04 + area / 2500));
+}
+
+function home(market, elapsed, draw) {
+  const district = draw.choose(market.districts);
+  const area = market.typicalArea(elapsed) * Math.exp(draw.normal(0, 0.33));
+  const km = DISTRICTS[district].km * Math.exp(draw.normal(0, 0.35));
+  const built = Math.round(2022 - 110 * draw.uniform() ** 1.5);
+  const energy = 'ABCD'[Math.floor(clamp(draw.normal((2040 - built) / 30, 0.9), 0, 3))];
+  const garden = draw.uniform() < clamp(0.2 + km / 20, 0, 0.9);
+  const sometimesMissing = (value, rate) => (draw.uniform() < rate ? '' : value);
+  return {
+    listed: new Date(market.firstDay + Math.floor(elapsed * market.days) * DAY).toISOString().slice(0, 10),
+    district,
+    area_m2: area.toFixed(1),
+    rooms: clamp(Math.round(draw.normal(1.2 + area / 42, 0.8)), 1, 9),
+    year_built: sometimesMissing(built, 0.03),
+    km_to_centre: km.toFixed(1),
+    energy_class: sometimesMissing(energy, 0.06),
+    garden: garden ? 'yes' : 'no',
+    price_k: priceOf({ area, km, built, district, energy, garden }, draw).toFixed(1),
+  };
+}
+
+function homes() {
+  const draw = draws(2);
+  let serial = 10_000;
+  const rows = (market) =>
+    Array.from({ length: market.rows }, draw.uniform)
+      .sort((a, b) => a - b)
+      .map((elapsed) => ({ listing_id: `H${++serial}`, ...home(market, elapsed, draw) }));
+  return { train: rows(MARKETS.train), test: rows(MARKETS.test), target: 'price_k' };
+}
+
+// With --labelled FOLDER, the test files keep their target, so that a forecast can be checked.
+const labelled = process.argv[2] === '--labelled';
+for (const [name, sample] of Object.entries({ sinc: sinc(), homes: homes() })) {
+  const folder = join(labelled ? process.argv[3] : join(root, 'media/samples'), name);
+  mkdirSync(folder, { recursive: true });
+  for (const side of ['train', 'test']) {
+    const hidden = side === 'test' && !labelled ? sample.target : null;
+    const columns = Object.keys(sample[side][0]).filter((column) => column !== hidden);
+    const lines = [columns, ...sample[side].map((row) => columns.map((column) => row[column]))];
+    writeFileSync(join(folder, `${side}.csv`), lines.map((cells) => `${cells.join(',')}\n`).join(''));
+  }
+}
