@@ -1,0 +1,56 @@
+/** Each tone has a colour, and also a dash and a marker for those who cannot tell colours apart. */
+export type Tone = 'train' | 'test' | 'ink' | 'green' | 'purple' | 'gold' | 'muted';
+
+export interface Axis {
+  label: string;
+  log?: boolean;
+  min?: number;
+  max?: number;
+  /** For x: names in place of numbers. A point's `x` is then an index into them. */
+  categories?: string[];
+  format?: (value: number) => string;
+}
+
+export interface Point {
+  x: number;
+  /** Null leaves a gap. For a band, its top. */
+  y: number | null;
+  /** The bottom of a band. */
+  low?: number;
+  /** Heads the point's tooltip and its line in the table. */
+  note?: string;
+}
+
+export interface Series {
+  label: string;
+  /** `steps` is a histogram: each point starts a bin, and one more closes the last. `bars` needs categories. */
+  kind: 'line' | 'points' | 'band' | 'steps' | 'bars';
+  tone: Tone;
+  points: Point[];
+  /** For a line: in place of the tone's own dash. */
+  dash?: 'solid' | 'dashed' | 'dotted';
+  /** For a line, a marker at each point; for points, large markers. */
+  marked?: boolean;
+  /** Leaves it out of the legend. */
+  unlisted?: boolean;
+  /** A click on a point, or on its line in the table. */
+  onPick?: (index: number) => void;
+}
+
+/** A line across the plot at one value. */
+export interface Rule {
+  axis: 'x' | 'y';
+  value: number;
+  label: string;
+}
+
+export interface PlotSpec {
+  title: string;
+  /** What the plot shows, for those who cannot see it. */
+  description: string;
+  x: Axis;
+  y: Axis;
+  /** Later ones are drawn on top. */
+  series: Series[];
+  rules?: Rule[];
+}
