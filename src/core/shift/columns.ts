@@ -1,0 +1,118 @@
+import type { Executor } from '../executor';
+import { type DataColumn, type Dataset, isNumeric, type Role } from '../features/dataset';
+import type { DraftFinding } from '../findings';
+import { formatNumber, formatPercent, quoteColumn } from '../format';
+import { type PerSide, perSide } from '../sides';
+import { compareLevels, countGaps } from './compare-levels';
+import { compareNumbers } from './compare-numbers';
+import type { Comparison, ShiftTest } from './comparison';
+import type { ColumnReport } from './result';
+import { holm, sharesPValue } from './significance';
+
+export const SIGNIFICANCE = 0.05;
+export const LEAST_EFFECT = 0.1;
+
+const ROLE_ORDER: Role[] = ['input', 'prediction', 'target', 'weight', 'ignored'];
+const MEASURE_NAMES = {
+  ks: 'KS distance',
+  'total-variation': 'total variation',
+  'missing-rate': 'difference',
+};
+
+interface Compared {
+  column: DataColumn;
+  comparison: Comparison;
+  tests: ShiftTest[];
+}
+
+const isTested = ({ role }: DataColumn): boolean => role !== 'ignored' && role !== 'weight';
+
+function compareValues(column: DataColumn, executor: Executor): Promise<Comparison> {
+  if (isNumeric(column)) {
+    const isDate = column.type === 'date';
+    return executor.run(compareNumbers, { values: column.values, isDate, tested: isTested(column) });
+  }
+  if (!isTested(column) || column.type === 'text') return Promise.resolve(countGaps(column.codes));
+  return executor.run(compareLevels, { codes: column.codes, levels: column.levels });
+}
+
+/** Only inputs: a test row without a label or a prediction has not shifted. */
+function missingRateTest({ role }: DataColumn, sides: Comparison, rows: PerSide<number>): ShiftTest | null {
+  if (role !== 'input' || sides.train.missing + sides.test.missing === 0) return null;
+  const { train, test } = perSide((side) => ({ count: sides[side].missing, total: rows[side] }));
+  const effect = Math.abs(test.count / test.total - train.count / train.total);
+  return { measure: 'missing-rate', effect, pValue: sharesPValue(train, test) };
+}
+
+/** The inputs' tests are corrected together; the target and the prediction each stand alone. */
+function correctInputs(all: Compared[]): void {
+  const tests = all.flatMap((one) => (one.column.role === 'input' ? one.tests : []));
+  holm(tests.map((test) => test.pValue)).forEach((adjusted, i) => (tests[i].pValue = adjusted));
+}
+
+function judge({ column, comparison, tests }: Compared, rows: PerSide<number>): ColumnReport {
+  const { train, test, distribution, unseen, constantInTraining } = comparison;
+  // A model can have learnt nothing about a column that never varied, so there any real change counts.
+  const leastEffect = ({ measure }: ShiftTest): number =>
+    constantInTraining && measure !== 'missing-rate' ? 0 : LEAST_EFFECT - 1e-12;
+  const passed = tests.filter((one) => one.pValue <= SIGNIFICANCE && one.effect >= leastEffect(one));
+  const lead = (passed.length > 0 ? passed : tests).toSorted((a, b) => b.effect - a.effect).at(0);
+  const missing = perSide((side) => formatPercent(comparison[side].missing / rows[side]));
+  return {
+    name: column.name,
+    role: column.role,
+    type: column.type,
+    ...(column.reason === undefined ? {} : { reason: column.reason }),
+    shifted: passed.length > 0,
+    effect: lead?.effect ?? null,
+    measure: lead?.measure ?? null,
+    pValue: lead?.pValue ?? null,
+    change:
+      lead?.measure === 'missing-rate' ? `missing ${missing.train} → ${missing.test}` : comparison.change,
+    train,
+    test,
+    distribution,
+    unseen,
+  };
+}
+
+/** Equal effects go by name, so that the order of a file's columns decides nothing. */
+function byRank(a: ColumnReport, b: ColumnReport): number {
+  return (
+    ROLE_ORDER.indexOf(a.role) - ROLE_ORDER.indexOf(b.role) ||
+    Number(b.shifted) - Number(a.shifted) ||
+    (b.effect ?? -1) - (a.effect ?? -1) ||
+    (a.name < b.name ? -1 : 1)
+  );
+}
+
+function findingsOn({ name, role, shifted, change, measure, effect }: ColumnReport): DraftFinding[] {
+  if (!shifted || role === 'target' || measure === null || effect === null) return [];
+  const size = `${MEASURE_NAMES[measure]} ${formatNumber(effect, 2)}`;
+  return [
+    {
+      code: role === 'input' ? 'shifted-column' : 'shifted-prediction',
+      severity: role === 'input' ? 'warning' : 'info',
+      message: `${quoteColumn(name)} shifted from the training rows to the test rows: ${change} (${size}).`,
+      at: { side: 'test', column: name },
+    },
+  ];
+}
+
+/** Every column on every row: inputs first, and among them the shifted ones, by effect. */
+export async function compareColumns(
+  dataset: Dataset,
+  executor: Executor,
+): Promise<{ columns: ColumnReport[]; findings: DraftFinding[] }> {
+  const rows = perSide((side) => dataset.files[side].rows);
+  const all = await Promise.all(
+    dataset.columns.map(async (column): Promise<Compared> => {
+      const comparison = await compareValues(column, executor);
+      const tests = [comparison.valueTest, missingRateTest(column, comparison, rows)];
+      return { column, comparison, tests: tests.filter((test) => test !== null) };
+    }),
+  );
+  correctInputs(all);
+  const columns = all.map((one) => judge(one, rows)).sort(byRank);
+  return { columns, findings: columns.flatMap(findingsOn) };
+}

@@ -1,0 +1,83 @@
+import { formatDate, formatResolved } from '../format';
+import { type PerSide, perSide } from '../sides';
+import { MOST_BINS } from './comparison';
+import type { Distribution } from './result';
+
+const DAY_MS = 86_400_000;
+
+/** Bins of one width. */
+interface Grid {
+  start: number;
+  width: number;
+  bins: number;
+  /** Each bin is centred on one whole number. */
+  counting: boolean;
+}
+
+/** The span of an ascending sample, less the outliers that would squeeze the rest into one bin. */
+function spanOf(sorted: Float64Array): [number, number] {
+  const trimmed = sorted.length < 5 ? 0 : Math.ceil(0.05 * sorted.length);
+  const [low, high] = [sorted[trimmed], sorted[sorted.length - 1 - trimmed]];
+  const fence = high - low || Infinity;
+  const kept = sorted.filter((value) => value >= low - fence && value <= high + fence);
+  return [kept[0], kept[kept.length - 1]];
+}
+
+/** The least of 1, 2 and 5 times a power of ten that is at least `width`. */
+function roundWidth(width: number): number {
+  const power = 10 ** Math.floor(Math.log10(width));
+  return power * ([1, 2, 5].find((factor) => factor * power >= width) ?? 10);
+}
+
+function chooseGrid(samples: Float64Array[], unit: number): Grid {
+  const spans = samples.map(spanOf);
+  const low = Math.min(...spans.map(([from]) => from)) / unit;
+  const high = Math.max(...spans.map(([, to]) => to)) / unit;
+  const whole = samples.every((sample) => sample.every((value) => value % unit === 0));
+  if (high === low || (whole && high - low < MOST_BINS)) {
+    const width = whole ? unit : Math.abs(low * unit) || 1;
+    return { start: low * unit - width / 2, width, bins: high - low + 1, counting: true };
+  }
+  const rows = Math.max(...samples.map((sample) => sample.length));
+  const wanted = Math.min(MOST_BINS - 2, Math.ceil(2 * Math.sqrt(rows)));
+  const width = roundWidth(high / wanted - low / wanted);
+  const first = Math.floor(low / width);
+  const bins = Math.min(MOST_BINS, Math.max(1, Math.floor(high / width) - first + 1));
+  return { start: first * width * unit, width: width * unit, bins, counting: false };
+}
+
+function sharesInBins(values: Float64Array, { start, width, bins }: Grid): number[] {
+  const counts = new Int32Array(bins);
+  const perUnit = 1 / width;
+  for (let i = 0; i < values.length; i++) {
+    // The nudge keeps 0.3 out of the bin that ends at 0.30000000000000004. NaN passes no comparison.
+    const position = (values[i] - start) * perUnit + 1e-9;
+    if (position >= bins) counts[bins - 1]++;
+    else if (position >= 0) counts[position | 0]++;
+    else if (position < 0) counts[0]++;
+  }
+  return Array.from(counts, (count) => count / Math.max(1, values.length));
+}
+
+/** Every row is counted; `samples`, ascending and without NaN, only place the bins. */
+export function histogram(
+  values: PerSide<Float64Array>,
+  samples: PerSide<Float64Array>,
+  range: { min: number; max: number },
+  isDate: boolean,
+): Distribution {
+  const filled = [samples.train, samples.test].filter((sample) => sample.length > 0);
+  const inDays = isDate && filled.every((sample) => sample.every((value) => value % DAY_MS === 0));
+  const grid = chooseGrid(filled, inDays ? DAY_MS : 1);
+  const { start, width, bins } = grid;
+  const edges = Array.from({ length: bins + 1 }, (_, b) => start + b * width);
+  const show = (value: number): string => (isDate ? formatDate(value) : formatResolved(value, width));
+  const label = (b: number): string => {
+    const [below, above] = [b === 0 && range.min < start, b === bins - 1 && range.max > edges[bins]];
+    if (grid.counting) return `${above ? '≥ ' : below ? '≤ ' : ''}${show(edges[b] + width / 2)}`;
+    if (above) return `≥ ${show(edges[b])}`;
+    return below ? `< ${show(edges[1])}` : `${show(edges[b])} to ${show(edges[b + 1])}`;
+  };
+  const labels = Array.from({ length: bins }, (_, b) => label(b));
+  return { labels, edges, ...perSide((side) => sharesInBins(values[side], grid)) };
+}

@@ -1,0 +1,46 @@
+import type { Dataset } from '../features/dataset';
+import { plural } from '../format';
+import type { ColumnReport, JointShift, ShiftReport } from './result';
+import type { Support } from './support';
+
+/** With fewer rows than this on a side, only a gross shift can be seen. */
+const FEWEST_ROWS = 20;
+
+/** `effect` is a KS distance or its like: 0.2 is a move of half a standard deviation, 0.4 of a whole one. */
+function sizeOf(effect: number): ShiftReport['size'] {
+  return effect < 0.2 ? 'small' : effect < 0.4 ? 'moderate' : 'large';
+}
+
+/** `joint` and `support` are null while their stages are pending, or if they failed. */
+export function summarizeShift(
+  { files, inputs }: Dataset,
+  columns: ColumnReport[],
+  joint: JointShift | null,
+  support: Support | null,
+): ShiftReport {
+  const shifted = columns.filter((column) => column.role === 'input' && column.shifted);
+  const detected = shifted.length > 0 || joint?.detected === true;
+  // For a move in the mean, the KS distance of a classifier's score is about 1.5 times its AUC above a half.
+  const effect = Math.max(shifted.at(0)?.effect ?? 0, joint?.detected ? 1.5 * (joint.auc - 0.5) : 0);
+  const smaller = files.test.rows <= files.train.rows ? 'test' : 'train';
+  const tooFewRows = !detected && files[smaller].rows < FEWEST_ROWS;
+  const rowsHeld = plural(files[smaller].rows, smaller === 'test' ? 'test row' : 'training row');
+  return {
+    status: inputs.length > 0 ? 'ok' : 'unavailable',
+    ...(tooFewRows
+      ? { reason: `With ${rowsHeld}, there are too few to tell whether the inputs shifted.` }
+      : {}),
+    ...(inputs.length === 0
+      ? { reason: 'No column is left as an input, so there is nothing to compare.' }
+      : {}),
+    detected,
+    size: detected ? sizeOf(effect) : 'none',
+    columns: shifted.map(({ name }) => name),
+    joint,
+    tooFewRows,
+    unsupportedRows: support?.unsupportedRows ?? 0,
+    expectedUnsupportedRows: support?.expectedUnsupportedRows ?? 0,
+    supportAlarm: support?.alarm ?? false,
+    duplicateRows: support?.duplicateRows ?? 0,
+  };
+}

@@ -1,0 +1,71 @@
+/** Lattices up to this many points are walked for an exact Kolmogorov-Smirnov p-value. */
+const EXACT_KS_POINTS = 40_000;
+
+/** `count` of `total` rows have some property. */
+export interface Tally {
+  count: number;
+  total: number;
+}
+
+/** The share of orderings of two samples whose distributions part by `distance` or more. */
+function exactKsTail(distance: number, n: number, m: number): number {
+  const limit = Math.round(distance * n * m);
+  const reached = new Float64Array(m + 1);
+  for (let i = 0; i <= n; i++) {
+    for (let j = 0; j <= m; j++) {
+      if (Math.abs(i * m - j * n) >= limit) reached[j] = 1;
+      else if (j > 0) reached[j] = (i * reached[j] + j * reached[j - 1]) / (i + j);
+    }
+  }
+  return reached[m];
+}
+
+/** Two-sided, for samples of n and m values. Ties make it conservative. */
+export function ksPValue(distance: number, n: number, m: number): number {
+  if (n * m <= EXACT_KS_POINTS) return exactKsTail(distance, n, m);
+  // Kolmogorov's series, with Stephens' correction for the sample size.
+  const root = Math.sqrt((n * m) / (n + m));
+  const lambda = (root + 0.12 + 0.11 / root) * distance;
+  if (lambda < 0.2) return 1;
+  let tail = 0;
+  for (let k = 30; k > 0; k--) tail = 2 * Math.exp(-2 * (k * lambda) ** 2) - tail;
+  return Math.min(1, tail);
+}
+
+/** Fisher's exact test, one-sided: the chance that `first` holds so many of the two counts, or more. */
+export function excessPValue(first: Tally, second: Tally): number {
+  const marked = first.count + second.count;
+  const lowest = Math.max(0, marked - second.total);
+  const highest = Math.min(marked, first.total);
+  const mode = Math.floor(((marked + 1) * (first.total + 1)) / (first.total + second.total + 2));
+  const nextRatio = (k: number): number =>
+    ((first.total - k) * (marked - k)) / ((k + 1) * (second.total - marked + k + 1));
+  let all = 0;
+  let tail = 0;
+  const add = (k: number, chance: number): void => {
+    all += chance;
+    if (k >= first.count) tail += chance;
+  };
+  // Chances relative to the mode's need no factorials, and soon vanish on both sides of it.
+  for (let k = mode, chance = 1; k <= highest && chance > 1e-300; chance *= nextRatio(k++)) add(k, chance);
+  for (let k = mode - 1, chance = 1; k >= lowest && chance > 1e-20; k--) add(k, (chance /= nextRatio(k)));
+  return tail / all;
+}
+
+/** Two-sided: whether two shares differ. */
+export function sharesPValue(first: Tally, second: Tally): number {
+  const firstIsHigher = first.count * second.total >= second.count * first.total;
+  return Math.min(1, 2 * (firstIsHigher ? excessPValue(first, second) : excessPValue(second, first)));
+}
+
+/** Holm's step-down correction for testing all of these at once. */
+export function holm(pValues: readonly number[]): number[] {
+  const order = pValues.map((_, i) => i).sort((a, b) => pValues[a] - pValues[b]);
+  const adjusted = [...pValues];
+  let largest = 0;
+  order.forEach((index, rank) => {
+    largest = Math.max(largest, Math.min(1, (pValues.length - rank) * pValues[index]));
+    adjusted[index] = largest;
+  });
+  return adjusted;
+}

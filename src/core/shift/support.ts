@@ -1,0 +1,100 @@
+import type { Executor } from '../executor';
+import { type DataColumn, type Dataset, isNumeric } from '../features/dataset';
+import type { DraftFinding } from '../findings';
+import { indicesWhere, sharedUint8 } from '../numeric/buffers';
+import { sum } from '../numeric/summary';
+import type { Weights } from '../weights/result';
+import { findDuplicates } from './duplicates';
+import { farthestOf, levelsOutside, numbersOutside, type Outside } from './outside';
+import type { RowNote } from './result';
+import { excessPValue, type Tally } from './significance';
+import { type Complaint, complaintsOn, sentenceOf, sparseComplaint, supportFindings } from './support-notes';
+
+export interface Support {
+  /** For each test row, 1 or 0. */
+  supported: Uint8Array;
+  unsupportedRows: number;
+  /** How many would be unsupported by chance, judging by held-out training rows. */
+  expectedUnsupportedRows: number;
+  /** More are unsupported than chance explains. */
+  alarm: boolean;
+  duplicateRows: number;
+  leastSupported: RowNote[];
+  findings: DraftFinding[];
+}
+
+const ROWS_LISTED = 20;
+/** In a file of a few rows, ΣW/9 falls to the mean weight, which every row would then exceed. */
+const LOWEST_WEIGHT_LIMIT = 5;
+const ALARM_SIGNIFICANCE = 0.01;
+const LEAST_ALARMING_SHARE = 0.005;
+
+function scan(column: DataColumn, executor: Executor): Promise<Outside> {
+  return isNumeric(column)
+    ? executor.run(numbersOutside, column.values)
+    : executor.run(levelsOutside, { ...column.codes, levels: column.levels.length });
+}
+
+function isAlarming(test: Tally, heldOut: Tally): boolean {
+  const excess = test.count / test.total - heldOut.count / heldOut.total;
+  return excess >= LEAST_ALARMING_SHARE && excessPValue(test, heldOut) < ALARM_SIGNIFICANCE;
+}
+
+function worstRows(complaints: Complaint[], { origins }: Dataset): RowNote[] {
+  const notes = new Map<number, RowNote>();
+  for (const complaint of complaints) {
+    const { row, column, distance } = complaint;
+    if (notes.size === ROWS_LISTED) break;
+    if (notes.has(row)) continue;
+    const line = origins.test.lines[origins.test.fileRow[row]];
+    const note = { row, line, value: distance, note: sentenceOf({ ...complaint, rows: 1 }) };
+    notes.set(row, column === undefined ? note : { ...note, column });
+  }
+  return [...notes.values()];
+}
+
+/**
+ * A test row is unsupported if it leaves a training range, holds a level or a gap that training never does,
+ * or has a weight above ΣW/9, past which no 90% interval can be given.
+ */
+export async function checkSupport(dataset: Dataset, weights: Weights, executor: Executor): Promise<Support> {
+  const { train, test } = weights.values;
+  const supported = sharedUint8(test.length).fill(1);
+  const lone = new Uint8Array(train.length);
+  const unlisted = { 'outside-training': 0, 'sparse-training': 0 };
+  const checkColumn = async (column: DataColumn): Promise<Complaint[]> => {
+    const outside = await scan(column, executor);
+    for (const row of outside.rows) supported[row] = 0;
+    for (const row of outside.loneRows) lone[row] = 1;
+    unlisted['outside-training'] += outside.beyond - outside.farthest.length;
+    return complaintsOn(column, outside);
+  };
+  const [duplicates, ...byColumn] = await Promise.all([
+    findDuplicates(dataset, executor),
+    ...dataset.inputs.map(checkColumn),
+  ]);
+
+  const limit = Math.max(LOWEST_WEIGHT_LIMIT, sum(train) / 9);
+  const heavy = indicesWhere(test.length, (row) => test[row] > limit && supported[row] === 1);
+  for (const row of heavy) supported[row] = 0;
+  const heaviest = farthestOf(heavy, (row) => test[row] / limit);
+  unlisted['sparse-training'] = heavy.length - heaviest.length;
+  const complaints = [
+    ...byColumn.flat(),
+    ...heaviest.map(({ row, distance }) => sparseComplaint(row, test[row], distance)),
+  ];
+  complaints.sort((a, b) => b.distance - a.distance || b.rows - a.rows || a.row - b.row);
+
+  const unsupported = { count: test.length - sum(supported), total: test.length };
+  const heldOut = { count: sum(lone), total: train.length };
+  const alarm = isAlarming(unsupported, heldOut);
+  return {
+    supported,
+    unsupportedRows: unsupported.count,
+    expectedUnsupportedRows: Math.round((heldOut.count / heldOut.total) * test.length),
+    alarm,
+    duplicateRows: duplicates.count,
+    leastSupported: worstRows(complaints, dataset),
+    findings: [...duplicates.findings, ...supportFindings(complaints, unlisted, alarm)],
+  };
+}
