@@ -1,0 +1,117 @@
+import type { Moments } from '../learners/moments';
+import { symmetricEigen } from '../numeric/decompose';
+import { fromRows, type Matrix, matrixOf, times, transpose, transposeTimes } from '../numeric/matrix';
+import { multiply } from '../numeric/products';
+import { tabulate } from '../numeric/buffers';
+
+/** Eigenvalues below this share of the largest are rounding error. A looser cutoff spoils Ĵ_test. */
+const RANK_CUTOFF = 1e-12;
+
+/**
+ * Weighted ridge regression, decomposed once for every λ: (AᵀVA + λI)⁻¹ = B·diag(1/(s + λ))·Bᵀ.
+ * With an intercept, the design's last column is constant and is left out of the penalty: the other
+ * directions are then centred, and the last is the constant itself.
+ */
+export interface RidgePath {
+  /** B, one direction in each column. */
+  directions: Matrix;
+  /** s */
+  values: Float64Array;
+  /** BᵀAᵀVy */
+  projected: Float64Array;
+  /** How many of the directions, from the first on, are penalised. */
+  penalised: number;
+  moments: Moments;
+}
+
+export function ridgePath(moments: Moments, intercept: boolean): RidgePath {
+  const size = moments.gram.cols;
+  const penalised = intercept ? size - 1 : size;
+  const { data } = moments.gram;
+  const centre = tabulate(penalised, (j) => (intercept ? data[penalised * size + j] / moments.total : 0));
+  const { values, vectors } = symmetricEigen(
+    matrixOf(penalised, penalised, (i, j) => data[i * size + j] - centre[i] * centre[j] * moments.total),
+  );
+  const offsets = transposeTimes(vectors, centre);
+  const directions = matrixOf(size, size, (i, k) => {
+    if (k === penalised) return i === penalised ? 1 : 0;
+    return i === penalised ? -offsets[k] : vectors.data[i * penalised + k];
+  });
+  return {
+    directions,
+    values: tabulate(size, (k) => (k < penalised ? Math.max(0, values[k]) : moments.total)),
+    projected: transposeTimes(directions, moments.cross),
+    penalised,
+    moments,
+  };
+}
+
+/** 1/(s + λ) for each direction. λ = 0 gives the pseudo-inverse. */
+export function inverseValues({ values, penalised }: RidgePath, ridge: number): Float64Array {
+  // Centring cancels terms the size of the intercept's, so that too sets the scale of rounding error.
+  const floor = RANK_CUTOFF * Math.max(values[0], values[values.length - 1]);
+  return values.map((value, k) => {
+    if (k >= penalised) return 1 / value;
+    return ridge > 0 || value > floor ? 1 / (value + ridge) : 0;
+  });
+}
+
+export function rankOf(path: RidgePath): number {
+  return inverseValues(path, 0).filter((value) => value > 0).length;
+}
+
+function rotatedCoefficients(path: RidgePath, ridge: number): Float64Array {
+  return inverseValues(path, ridge).map((inverse, k) => inverse * path.projected[k]);
+}
+
+export function coefficientsAt(path: RidgePath, ridge: number): Float64Array {
+  return times(path.directions, rotatedCoefficients(path, ridge));
+}
+
+/** The weighted sum of squared residuals. */
+export function residualSquares(path: RidgePath, ridge: number): number {
+  const explained = rotatedCoefficients(path, ridge).reduce(
+    (total, value, k) => total + value * (2 * path.projected[k] - value * path.values[k]),
+    0,
+  );
+  return Math.max(0, path.moments.squares - explained);
+}
+
+/** (AᵀVA + λI)⁻¹ is this matrix times its transpose. */
+export function inverseRootAt(path: RidgePath, ridge: number): Matrix {
+  const roots = inverseValues(path, ridge).map(Math.sqrt);
+  const { rows, cols, data } = path.directions;
+  return matrixOf(rows, cols, (i, k) => data[i * cols + k] * roots[k]);
+}
+
+/** The training rows' residuals and leverages: one row of each matrix for each λ. */
+export interface PathFits {
+  residuals: Matrix;
+  leverages: Matrix;
+  /** Each training row's squared coordinate along each direction. */
+  spread: Matrix;
+}
+
+/** `weights` must be the V that the path was built with. */
+export function fitsAlong(
+  path: RidgePath,
+  design: Matrix,
+  y: Float64Array,
+  ridges: number[],
+  weights?: Float64Array,
+): PathFits {
+  const perRidge = (rotated: Matrix, vectorAt: (path: RidgePath, ridge: number) => Float64Array): Matrix =>
+    transpose(multiply(rotated, transpose(fromRows(ridges.map((ridge) => vectorAt(path, ridge))))));
+  const spread = multiply(design, path.directions);
+  const residuals = perRidge(spread, rotatedCoefficients);
+  const { data } = spread;
+  for (let i = 0; i < data.length; i++) data[i] *= data[i];
+  const leverages = perRidge(spread, inverseValues);
+  for (let l = 0, at = 0; l < ridges.length; l++) {
+    for (let i = 0; i < y.length; i++, at++) {
+      residuals.data[at] = y[i] - residuals.data[at];
+      if (weights) leverages.data[at] *= weights[i];
+    }
+  }
+  return { residuals, leverages, spread };
+}
