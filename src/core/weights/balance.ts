@@ -1,15 +1,15 @@
 import { type DataColumn, isNumeric, type NumberColumn } from '../features/dataset';
 import { indicesBetween, pick } from '../numeric/buffers';
 import { type Random, sampleIndices, seededRandom } from '../numeric/random';
-import { clamp, countBelow, mean, sum } from '../numeric/summary';
-import { type PerSide, perSide, type Side } from '../sides';
+import { clamp, mean, sum } from '../numeric/summary';
+import { type PerSide, perSide, SIDES } from '../sides';
 import type { WeightsReport } from './result';
 
 /** About this many cells of each side are read, over all columns. */
-const CELLS = 200_000;
+const CELLS = 120_000;
 const FEWEST_ROWS = 2500;
-/** Distribution functions are compared at this many values from each side. */
-const CUTS = 64;
+/** Distribution functions are compared at about this many values; a power of two. */
+const CUTS = 128;
 
 /** Training rows, each with the mass that it stands for before and after weighting. */
 interface WeightedRows {
@@ -44,29 +44,45 @@ function sampleWeighted(weights: Float64Array, count: number, random: Random): W
   };
 }
 
-function numberBins(column: NumberColumn, rows: PerSide<Uint32Array>): Bins {
-  const values = perSide((side) => pick(column.values[side], rows[side]));
-  const spaced = (side: Side): number[] => {
-    const present = values[side].filter((value) => !Number.isNaN(value));
-    const count = Math.min(CUTS, present.length);
-    return Array.from({ length: count }, (_, k) => present[Math.floor((k * present.length) / count)]);
-  };
-  const cuts = Float64Array.from([...spaced('train'), ...spaced('test')]).sort();
-  const binsOf = (side: Side): Int32Array => {
-    const given = values[side];
-    const bins = new Int32Array(given.length);
-    for (let i = 0; i < bins.length; i++)
-      if (!Number.isNaN(given[i])) bins[i] = 1 + countBelow(cuts, given[i]);
-    return bins;
-  };
-  return { ...perSide(binsOf), count: cuts.length + 2 };
+/** Ascending values from evenly spaced rows of both sides. Infinity stands in for a missing one. */
+function chooseCuts({ values }: NumberColumn, rows: PerSide<Uint32Array>): Float64Array {
+  const cuts = new Float64Array(CUTS).fill(Infinity);
+  for (let k = 0; k < CUTS - 1; k++) {
+    const side = SIDES[k % 2];
+    const value = values[side][rows[side][Math.floor(((k >> 1) * 2 * rows[side].length) / CUTS)]];
+    if (!Number.isNaN(value)) cuts[k] = value;
+  }
+  return cuts.sort();
+}
+
+function numberBins(values: Float64Array, rows: Uint32Array, cuts: Float64Array): Int32Array {
+  const picked = pick(values, rows);
+  const bins = new Int32Array(rows.length);
+  for (let i = 0; i < bins.length; i++) {
+    // A binary search without branches, which the processor would mispredict half the time.
+    let below = 0;
+    for (let step = CUTS >> 1; step > 0; step >>= 1)
+      below += step & -Number(cuts[below + step - 1] < picked[i]);
+    if (!Number.isNaN(picked[i])) bins[i] = below + 1;
+  }
+  return bins;
+}
+
+function categoryBins(codes: Int32Array, rows: Uint32Array): Int32Array {
+  const bins = new Int32Array(rows.length);
+  for (let i = 0; i < bins.length; i++) bins[i] = codes[rows[i]] + 1;
+  return bins;
 }
 
 function binRows(column: DataColumn, rows: PerSide<Uint32Array>): Bins {
-  if (isNumeric(column)) return numberBins(column, rows);
-  const binsOf = (side: Side): Int32Array =>
-    new Int32Array(rows[side]).map((row) => column.codes[side][row] + 1);
-  return { ...perSide(binsOf), count: column.levels.length + 1 };
+  if (!isNumeric(column)) {
+    return {
+      ...perSide((side) => categoryBins(column.codes[side], rows[side])),
+      count: column.levels.length + 1,
+    };
+  }
+  const cuts = chooseCuts(column, rows);
+  return { ...perSide((side) => numberBins(column.values[side], rows[side], cuts)), count: CUTS + 1 };
 }
 
 function binMasses(bins: Int32Array, count: number, masses?: Float64Array): Float64Array {

@@ -1,4 +1,5 @@
 import type { Dataset } from '../features/dataset';
+import { formatCount, formatNumber, formatPercent } from '../format';
 import { effectiveRows, evenlySpaced, maximum, sum } from '../numeric/summary';
 import type { RowNote } from '../row-note';
 import { measureBalance } from './balance';
@@ -31,10 +32,6 @@ function histogram(weights: Float64Array, largest: number): WeightsReport['histo
   return { edges: evenlySpaced(low, high, BINS + 1).map(Math.exp), counts: [...counts] };
 }
 
-function percent(share: number): string {
-  return `${Number((100 * share).toPrecision(2))}%`;
-}
-
 function judge(
   rows: number,
   effective: number,
@@ -43,14 +40,14 @@ function judge(
 ): Pick<WeightsReport, 'reliable' | 'reason'> {
   const uneven = effective < rows / 2;
   if (uneven && effective < FEWEST_EFFECTIVE_ROWS) {
-    const worth = `${Math.round(effective)} of the ${rows.toLocaleString('en-US')} training rows`;
+    const worth = `${Math.round(effective)} of the ${formatCount(rows)} training rows`;
     return { reliable: false, reason: `The weights leave only about ${worth} in effect.` };
   }
   const limit = paretoLimit(rows);
   if (paretoK === null || paretoK <= limit) return { reliable: true };
   const tail = `Pareto k̂ is ${paretoK.toFixed(2)}, above ${limit.toFixed(2)}`;
   if (uneven && largestShare >= HARMLESS_SHARE) {
-    const cause = `one holds ${percent(largestShare)} of the weight, and ${tail}`;
+    const cause = `one holds ${formatPercent(largestShare)} of the weight, and ${tail}`;
     return { reliable: false, reason: `A few training rows dominate: ${cause}.` };
   }
   return { reliable: true, reason: `${tail}, but the weight is spread too evenly for that to matter.` };
@@ -72,7 +69,7 @@ function heaviestRows(dataset: Dataset, weights: Float64Array, total: number, co
       line: lines[fileRow[row]],
       column,
       value: weights[row],
-      note: `Counts as ${Number(weights[row].toPrecision(3))} rows, ${percent(weights[row] / total)} of all weight`,
+      note: `Counts as ${formatNumber(weights[row])} rows, ${formatPercent(weights[row] / total)} of all weight`,
     }));
 }
 

@@ -10,8 +10,6 @@ const FOLDS = 4;
 const FEWEST_ROWS = 2 * FOLDS;
 /** No further fold is run once this many rows of each side have been held out. */
 const ENOUGH_HELD_OUT = 1000;
-/** By how many standard errors a setting must beat equal weights. */
-const MARGIN = 1.5;
 
 /** One estimator, with the settings that it can choose among. */
 export interface RatioFamily<Setting> {
@@ -61,7 +59,9 @@ function heldOutLosses<Setting>(family: RatioFamily<Setting>, x: PerSide<Matrix>
 function beatsEqualWeights({ train, test }: PerSide<Float64Array>): boolean {
   const gain = 2 * Math.LN2 - mean(train) - mean(test);
   const standardError = Math.sqrt(variance(train) / train.length + variance(test) / test.length);
-  return gain > MARGIN * standardError + 1e-9;
+  // The best of many settings gains a little by luck, and a standard error from few rows is itself unsure.
+  const margin = 1.75 + 15 / Math.min(train.length, test.length);
+  return gain > margin * standardError + 1e-9;
 }
 
 /** Fits the setting with the least cross-validated loss, or gives equal weights if none is clearly better. */

@@ -1,4 +1,5 @@
 // What uLSIF, KLIEP and KMM share: a ratio that is a constant plus Gaussian bumps, and the search for its width.
+import { formatNumber } from '../format';
 import { indicesBetween, tabulate } from '../numeric/buffers';
 import { asColumn, joinColumns, type Matrix, pickRows, rowOf, stackRows, times } from '../numeric/matrix';
 import { gaussianKernel } from '../numeric/products';
@@ -89,7 +90,7 @@ export function fitKernelRatio(method: KernelMethod, inputs: PerSide<Matrix>, se
     const width = setting.width * medianDistance(x);
     const [coefficients] = method.solve(kernelDesign(x, centres, width), [setting.strength]);
     return {
-      tuning: `${centres.rows} kernels of width ${width.toPrecision(2)}, ${method.describe(setting.strength)}`,
+      tuning: `${centres.rows} kernels of width ${formatNumber(width, 2)}, ${method.describe(setting.strength)}`,
       logRatio: (rows) => logRatioAt(kernelTerms(rows, centres, width), coefficients),
     };
   };

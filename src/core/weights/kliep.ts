@@ -1,42 +1,62 @@
 import { columnMeans } from '../numeric/column-means';
 import type { Matrix } from '../numeric/matrix';
+import { dot } from '../numeric/summary';
 import type { PerSide } from '../sides';
 import { fitKernelRatio, type KernelDesign, type KernelMethod } from './kernel-ratio';
 import type { RatioModel } from './ratio';
 
-/** The gradient of the test rows' mean log ratio, in one pass over the terms. */
-function likelihoodGradient({ rows, cols, data }: Matrix, coefficients: Float64Array): Float64Array {
+interface Point {
+  coefficients: Float64Array;
+  /** The test rows' mean log ratio, and its gradient. */
+  likelihood: number;
+  gradient: Float64Array;
+}
+
+function evaluate({ rows, cols, data }: Matrix, coefficients: Float64Array): Point {
   const gradient = new Float64Array(cols);
+  let likelihood = 0;
   for (let start = 0; start < data.length; start += cols) {
     let ratio = 0;
     for (let j = 0; j < cols; j++) ratio += data[start + j] * coefficients[j];
+    likelihood += Math.log(ratio) / rows;
     const factor = 1 / (rows * ratio);
     for (let j = 0; j < cols; j++) gradient[j] += factor * data[start + j];
   }
-  return gradient;
+  return { coefficients, likelihood, gradient };
 }
 
 /**
  * Maximises the test rows' mean log φᵀα over α ≥ 0 with mean training φᵀα = 1. The products of α and the terms'
- * training means are then the shares of a mixture, which EM finds. Stopping early keeps the ratio smooth.
+ * training means are then the shares of a mixture, which EM finds. Plain EM crawls when the kernels overlap, so
+ * its factors are raised to a power that grows while the likelihood does. Stopping early keeps the ratio smooth.
  */
 function solveMixture({ train, test }: KernelDesign, stepCounts: number[]): Float64Array[] {
   // One imagined training row at each centre keeps a term that no real one reaches from growing without end.
   const masses = columnMeans(train).map((mass) => (mass * train.rows + 1) / (train.rows + 1));
-  let coefficients = masses.map((mass) => 1 / (mass * train.cols));
-  let step = 0;
+  const pointAt = (coefficients: Float64Array): Point => {
+    const total = dot(coefficients, masses);
+    return evaluate(
+      test,
+      coefficients.map((value) => value / total),
+    );
+  };
+  let point = pointAt(masses.map((mass) => 1 / mass));
+  let [step, power] = [0, 1];
   return stepCounts.map((steps) => {
     for (; step < steps; step++) {
-      const gradient = likelihoodGradient(test, coefficients);
-      coefficients = coefficients.map((value, j) => (value * gradient[j]) / masses[j]);
+      const { coefficients, gradient, likelihood } = point;
+      const next = pointAt(coefficients.map((value, j) => value * (gradient[j] / masses[j]) ** power));
+      const improved = next.likelihood > likelihood;
+      if (improved) point = next;
+      power = improved ? 2 * power : Math.max(1, power / 8);
     }
-    return coefficients;
+    return point.coefficients;
   });
 }
 
 const KLIEP: KernelMethod = {
   centresFrom: 'test',
-  strengths: [2, 8, 32],
+  strengths: [2, 4, 8, 24],
   describe: (steps) => `${steps} steps`,
   largestRatio: Infinity,
   solve: solveMixture,
