@@ -1,0 +1,62 @@
+// NAME.covshift.json: a version, then the options, with paths relative to the file.
+import { basename, dirname, isAbsolute, relative, resolve, sep } from 'node:path';
+import { InputError, messageOf } from '../core/errors';
+import { type Options, parseOptions } from '../core/options';
+
+export const SAVED_ANALYSIS_VERSION = 1;
+export const PATH_OPTIONS = ['train', 'test', 'labels'] as const;
+
+function mapPaths(options: Options, change: (path: string) => string): Options {
+  const changed = { ...options };
+  for (const name of PATH_OPTIONS) if (options[name] !== undefined) changed[name] = change(options[name]);
+  return changed;
+}
+
+/** Options at their default are left out, so that the file shows only what was chosen. */
+export function serializeAnalysis(options: Options, configPath: string): string {
+  const portable = mapPaths(options, (path) => {
+    const fromConfig = relative(dirname(resolve(configPath)), resolve(path));
+    // Windows has no relative path to another drive.
+    return isAbsolute(fromConfig) ? fromConfig : fromConfig.replaceAll(sep, '/');
+  });
+  const defaults = new Map(Object.entries(parseOptions({ train: options.train })));
+  const chosen = Object.entries(portable).filter(
+    ([name, value]) => name === 'train' || JSON.stringify(value) !== JSON.stringify(defaults.get(name)),
+  );
+  return `${JSON.stringify({ version: SAVED_ANALYSIS_VERSION, ...Object.fromEntries(chosen) }, null, 2)}\n`;
+}
+
+export function parseAnalysis(text: string, configPath: string): Options {
+  const file = basename(configPath);
+  const saved = parseJson(text, file);
+  if (typeof saved !== 'object' || saved === null || !('version' in saved)) {
+    throw new InputError(`${file} is not a saved analysis: it has no "version".`, { file });
+  }
+  checkVersion(saved.version, file);
+  const options = Object.entries(saved).filter(([name]) => name !== 'version' && name !== '$schema');
+  try {
+    return mapPaths(parseOptions(Object.fromEntries(options)), (path) => resolve(dirname(configPath), path));
+  } catch (error) {
+    throw error instanceof InputError ? new InputError(`${file}: ${error.message}`, { file }) : error;
+  }
+}
+
+function checkVersion(version: unknown, file: string): void {
+  if (version === SAVED_ANALYSIS_VERSION) return;
+  const message =
+    typeof version === 'number' && version > SAVED_ANALYSIS_VERSION
+      ? `${file} was saved by a newer covshift (format ${version}); update covshift to open it.`
+      : `${file} has the version ${JSON.stringify(version)}; it must be ${SAVED_ANALYSIS_VERSION}.`;
+  throw new InputError(message, { file });
+}
+
+export function parseJson(text: string, file: string): unknown {
+  const json = text.replace(/^\uFEFF/, '');
+  try {
+    return JSON.parse(json);
+  } catch (error) {
+    const position = /at position (\d+)/.exec(messageOf(error));
+    const line = position ? json.slice(0, Number(position[1])).split('\n').length : undefined;
+    throw new InputError(`${file} is not valid JSON${line ? ` at line ${line}` : ''}.`, { file, line });
+  }
+}
