@@ -1,4 +1,4 @@
-import type { RowNote } from '../shift/result';
+import type { RowNote } from '../row-note';
 import type { Status } from '../status';
 
 export interface Forecast {

@@ -62,14 +62,3 @@ export interface ShiftReport extends Status {
   /** Test rows whose inputs also stand in a training row. */
   duplicateRows: number;
 }
-
-/** A row that the panel lists; a click opens `column` in it. */
-export interface RowNote {
-  /** Among the side's rows used. */
-  row: number;
-  line: number;
-  column?: string;
-  /** What the list is ranked by. */
-  value: number;
-  note: string;
-}

@@ -3,10 +3,10 @@ import { type DataColumn, type Dataset, isNumeric } from '../features/dataset';
 import type { DraftFinding } from '../findings';
 import { indicesWhere, sharedUint8 } from '../numeric/buffers';
 import { sum } from '../numeric/summary';
+import type { RowNote } from '../row-note';
 import type { Weights } from '../weights/result';
 import { findDuplicates } from './duplicates';
 import { farthestOf, levelsOutside, numbersOutside, type Outside } from './outside';
-import type { RowNote } from './result';
 import { excessPValue, type Tally } from './significance';
 import { type Complaint, complaintsOn, sentenceOf, sparseComplaint, supportFindings } from './support-notes';
 
