@@ -7,6 +7,7 @@ import { errorCode, fileError } from './file-errors';
 
 const LARGEST_READ = 2 ** 30;
 const LARGEST_PIPE = 2 ** 31;
+const LARGEST_TEXT = 2 ** 28;
 let pipesRead = 0;
 
 export const isStandardInput = (path: string): boolean => path === '-' || path === '/dev/stdin';
@@ -26,6 +27,16 @@ export async function openFileSource(path: string): Promise<ByteSource> {
     if (errorCode(error) === 'ENOENT') throw new InputError(`The file ${path} does not exist.`);
     throw fileError(error, 'read', path);
   }
+}
+
+/** A whole small file, such as a saved analysis or a model. Windows PowerShell redirects write UTF-16. */
+export async function readText(path: string): Promise<string> {
+  const source = await openFileSource(path);
+  if (source.size > LARGEST_TEXT)
+    throw new InputError(`${path} is too large to be a file that covshift saved.`);
+  const bytes = Buffer.alloc(source.size);
+  await source.read(bytes, 0);
+  return bytes.toString(bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf16le' : 'utf8');
 }
 
 const stampOf = (stats: BigIntStats): string => [stats.ino, stats.size, stats.mtimeNs].join(':');

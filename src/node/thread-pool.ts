@@ -1,7 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
-import { Cancelled, messageOf } from '../core/errors';
+import { Cancelled, InputError, messageOf } from '../core/errors';
 import type { Executor, Task } from '../core/executor';
 import { errorCode } from './file-errors';
 import {
@@ -14,6 +14,7 @@ import {
 } from './task-messages';
 
 const MOST_THREADS_BY_DEFAULT = 8;
+const MOST_THREADS = 64;
 /** Enough to keep a worker busy while the calling thread runs a task and cannot hand out more. */
 const OFFERS_PER_WORKER = 3;
 
@@ -41,6 +42,11 @@ export function createThreadPool(
   threads = Math.min(availableParallelism(), MOST_THREADS_BY_DEFAULT),
   script = join(__dirname, 'task-thread.js'),
 ): ThreadPool {
+  if (!Number.isInteger(threads) || threads < 1 || threads > MOST_THREADS) {
+    throw new InputError(
+      `The number of threads must be a whole number from 1 to ${MOST_THREADS}, not ${threads}.`,
+    );
+  }
   return new Pool(threads, script);
 }
 

@@ -46,7 +46,7 @@ async function isStream(path: string): Promise<boolean> {
 }
 
 /** Compares the files themselves, since a link or another letter case gives one file two names. */
-export async function refuseInput(path: string, inputPaths: string[]): Promise<void> {
+async function refuseInput(path: string, inputPaths: string[]): Promise<void> {
   const identify = (file: string): Promise<string | null> =>
     stat(file, { bigint: true }).then(
       (stats) => (stats.isFile() ? [stats.dev, stats.ino].join(':') : null),

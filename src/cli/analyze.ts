@@ -1,0 +1,137 @@
+import { existsSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import type { Command } from 'commander';
+import type { Analysis } from '../core/analysis';
+import { InputError } from '../core/errors';
+import { listWords } from '../core/format';
+import type { Options } from '../core/options';
+import type { Report } from '../core/report';
+import { analyzeFiles, findFiles, inputPaths } from '../node/analyze-files';
+import { EXPORT_FILES, jsonText, writeExports } from '../node/exports';
+import { checkConditions } from '../node/fail-on';
+import { isStandardInput, readText } from '../node/file-source';
+import { parseAnalysis, serializeAnalysis } from '../node/saved-analysis';
+import { writeWhole } from '../node/write-whole';
+import { EXIT } from './exit-status';
+import { printWarnings } from './findings-text';
+import { addOptionFlags, type Flags, optionsFromFlags } from './flags';
+import { progressBar } from './progress';
+import { inertLines, outputsAreMerged, printNote, printOut } from './terminal';
+import { textReport } from './text-report';
+import { numberValue } from './values';
+
+interface RunFlags extends Flags {
+  config?: string;
+  saveConfig?: string;
+  json?: boolean;
+  out?: string;
+  quiet?: boolean;
+  threads?: number;
+  timings?: boolean;
+}
+
+const EXAMPLES = `
+Examples:
+  covshift analyze train.csv test.csv
+  covshift analyze train.csv test.csv --prediction pred --fail-on error-ratio=1.5
+  covshift analyze sales.csv --target revenue --split 'day>=2025-01-01' --out results
+
+Exit status: 0 done, 1 a --fail-on condition was met, 2 bad input or usage, 3 a fault in covshift.`;
+
+export function addAnalyzeCommand(program: Command): void {
+  const command = program
+    .command('analyze')
+    .alias('analyse')
+    .description('find what shifted between training and test rows, and forecast the test error')
+    .argument('[train]', 'a CSV of rows with known answers; - reads standard input')
+    .argument('[test]', 'a CSV of rows to predict; by default the file whose name swaps "train" for "test"');
+  addOptionFlags(command);
+  command
+    .option('--config <file>', 'run a saved analysis; flags override it')
+    .option('--save-config <file>', 'save this analysis, as NAME.covshift.json')
+    .option('--json', 'print the report as JSON, and nothing else on standard output')
+    .option('--out <folder>', `write ${listWords(Object.values(EXPORT_FILES), Infinity)}`)
+    .option('-q, --quiet', 'print no progress, notes or warnings')
+    .option('--threads <n>', 'by default one for each core, and at most 8', numberValue)
+    .option('--timings', "print each stage's milliseconds on standard error, as JSON")
+    .addHelpText('after', EXAMPLES)
+    .action(analyze);
+}
+
+async function analyze(train: string | undefined, test: string | undefined, flags: RunFlags): Promise<void> {
+  const note = flags.quiet ? (): void => undefined : printNote;
+  const given = await gatherOptions(train, test, flags);
+  const options = await findFiles(given);
+  if (options.test !== given.test) note(`Training on ${options.train}, testing on ${options.test ?? ''}.`);
+  if (options.labels !== given.labels) note(`Taking the target from ${options.labels ?? ''}.`);
+
+  const analysis = await runWithProgress(options, flags);
+  const written = await writeFiles(analysis, options, flags);
+  const { report } = analysis;
+  if (!flags.quiet && (flags.json || !outputsAreMerged())) printWarnings(report.findings);
+  await printOut(flags.json ? inertLines(jsonText(report)) : textReport(report));
+  for (const line of written) note(line);
+  process.exitCode = judge(report, options.failOn);
+}
+
+async function gatherOptions(
+  train: string | undefined,
+  test: string | undefined,
+  flags: RunFlags,
+): Promise<Options> {
+  if (test !== undefined && flags.test !== undefined) throw new InputError('Name the test file only once.');
+  const isSaved = flags.config === undefined && test === undefined && train?.endsWith('.covshift.json');
+  const config = isSaved ? train : flags.config;
+  if (train === undefined && config === undefined) {
+    throw new InputError('Name a training file, as in "covshift analyze train.csv test.csv".');
+  }
+  const saved = config === undefined ? {} : parseAnalysis(await readText(config), config);
+  return optionsFromFlags({ ...flags, train: isSaved ? undefined : train, test: test ?? flags.test }, saved);
+}
+
+async function runWithProgress(options: Options, { threads, timings, quiet }: RunFlags): Promise<Analysis> {
+  const bar = progressBar();
+  const times: Record<string, number> = { startup: Math.round(performance.now()) };
+  const analysis = await analyzeFiles(options, threads, {
+    onProgress: quiet ? undefined : bar.update,
+    onStageTime: (stage, milliseconds) => (times[stage] = Math.round(milliseconds)),
+  }).finally(bar.clear);
+  if (timings) printNote(JSON.stringify({ ...times, total: Math.round(performance.now()) }));
+  return analysis;
+}
+
+/** Gives a sentence for each thing written. */
+async function writeFiles(analysis: Analysis, options: Options, flags: RunFlags): Promise<string[]> {
+  const { out, saveConfig, config } = flags;
+  const inputs = inputPaths(options);
+  const notes: string[] = [];
+  if (saveConfig !== undefined) {
+    if (inputs.some(isStandardInput)) throw new InputError('An analysis of standard input cannot be saved.');
+    await writeWhole([{ path: saveConfig, chunks: [serializeAnalysis(options, saveConfig)] }], inputs);
+    notes.push(`Saved the analysis as ${saveConfig}.`);
+  }
+  if (out !== undefined) {
+    const names = await writeExports(analysis, out, [...inputs, config ?? [], saveConfig ?? []].flat());
+    notes.push(`Wrote ${listWords(names, Infinity)} in ${resolve(out)}.`);
+    if (!analysis.model && existsSync(join(out, EXPORT_FILES.model))) {
+      notes.push(`This analysis fitted no model: the ${EXPORT_FILES.model} there is from an earlier one.`);
+    }
+  }
+  return notes;
+}
+
+const OUTCOME_WORDS = {
+  met: 'is met',
+  clear: 'is not met',
+  doubtful: 'is not met, on weak evidence',
+  unknown: 'cannot be evaluated',
+};
+
+function judge(report: Report, conditions: string[]): number {
+  const results = checkConditions(report, conditions);
+  for (const { condition, outcome, message } of results) {
+    printNote(`--fail-on ${condition} ${OUTCOME_WORDS[outcome]}. ${message}`);
+  }
+  if (results.some(({ outcome }) => outcome === 'met')) return EXIT.conditionMet;
+  return results.some(({ outcome }) => outcome === 'unknown') ? EXIT.badInput : EXIT.done;
+}

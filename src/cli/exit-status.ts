@@ -1,0 +1,1 @@
+export const EXIT = { done: 0, conditionMet: 1, badInput: 2, fault: 3 } as const;

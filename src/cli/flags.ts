@@ -1,0 +1,127 @@
+// The flags that stand for analysis options, and how they become those options.
+import { type Command, Option } from 'commander';
+import { InputError } from '../core/errors';
+import {
+  BASES,
+  CRITERIA,
+  DATE_ORDERS,
+  DECIMAL_MARKS,
+  ENCODINGS,
+  type Options,
+  parseOptions,
+  SEPARATORS,
+} from '../core/options';
+import { type Side, SIDES } from '../core/sides';
+import { FORMAT_HELP, OPTION_HELP } from '../node/option-help';
+import { choiceValue, listValue, numberValue, typeValue } from './values';
+
+export type Flags = Record<string, unknown>;
+
+/** A flag's placeholder, and its choices or its parser. */
+type ValueForm = [
+  placeholder: string,
+  accepts?: readonly string[] | ((text: string, earlier: never) => unknown),
+];
+type FlagName = Exclude<keyof Options, 'train' | 'trainFormat' | 'testFormat'>;
+
+const DATA_FLAGS = {
+  test: ['file'],
+  split: ['rule'],
+  labels: ['file'],
+  target: ['name'],
+  prediction: ['name'],
+  ignore: ['a,b', listValue],
+  include: ['a,b', listValue],
+  types: ['name=type', typeValue],
+  time: ['name'],
+} satisfies Partial<Record<FlagName, ValueForm>>;
+
+// Typed as the rest, so that a new option cannot compile without its flag.
+const METHOD_FLAGS: Record<Exclude<FlagName, keyof typeof DATA_FLAGS | 'failOn'>, ValueForm> = {
+  targetTransform: ['name', ['none', 'log']],
+  basis: ['name', ['auto', ...BASES]],
+  select: ['name', CRITERIA],
+  weights: ['method'],
+  ridge: ['λ', numberValue],
+  flattening: ['γ', numberValue],
+  priorMean: ['name', ['zero', 'free']],
+  posterior: ['name', ['auto', 'plain', 'weighted']],
+  noiseSd: ['sd', numberValue],
+  along: ['name'],
+  seed: ['n', numberValue],
+};
+
+const FORMAT_FLAGS: Record<keyof typeof FORMAT_HELP, ValueForm> = {
+  separator: ['name', SEPARATORS],
+  encoding: ['name', ENCODINGS],
+  decimal: ['mark', DECIMAL_MARKS],
+  dateOrder: ['order', DATE_ORDERS],
+  header: ['line', numberValue],
+};
+
+const flagOf = (name: string): string =>
+  name === 'types' ? 'type' : name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+const keyOf = (flag: string): string => new Option(`--${flag}`).attributeName();
+
+function optionOf(flag: string, [placeholder, accepts]: ValueForm, help: string): Option {
+  const isChoice = typeof accepts === 'object';
+  const option = new Option(`--${flag} <${placeholder}>`, isChoice ? `${help}: ${accepts.join(', ')}` : help);
+  return accepts
+    ? option.argParser(isChoice ? choiceValue(accepts) : (accepts as (text: string) => unknown))
+    : option;
+}
+
+function addFlags<Name extends string>(
+  command: Command,
+  forms: Record<Name, ValueForm>,
+  help: NoInfer<Record<Name, string>>,
+): void {
+  for (const name of Object.keys(forms) as Name[])
+    command.addOption(optionOf(flagOf(name), forms[name], help[name]));
+}
+
+export function addFormatFlags(command: Command, heading: string): void {
+  addFlags(command.optionsGroup(heading), FORMAT_FLAGS, FORMAT_HELP);
+}
+
+export function addOptionFlags(command: Command): void {
+  addFlags(command.optionsGroup('Rows and columns:'), DATA_FLAGS, OPTION_HELP);
+  command.option('--no-target', 'look at the shift only');
+  addFlags(command.optionsGroup('Model and weights:'), METHOD_FLAGS, OPTION_HELP);
+  addFormatFlags(command, 'File format (for one file alone: --train-separator, --test-header and so on):');
+  for (const [name, form] of Object.entries(FORMAT_FLAGS)) {
+    for (const side of SIDES) command.addOption(optionOf(`${side}-${flagOf(name)}`, form, '').hideHelp());
+  }
+  addFlags(command.optionsGroup('Running and output:'), { failOn: ['condition', listValue] }, OPTION_HELP);
+}
+
+const defined = (entries: [string, unknown][]): Flags =>
+  Object.fromEntries(entries.filter(([, value]) => value !== undefined));
+
+function formatFromFlags(flags: Flags, side: Side): Flags {
+  const names = Object.keys(FORMAT_FLAGS);
+  return defined(names.map((name) => [name, flags[keyOf(`${side}-${flagOf(name)}`)] ?? flags[name]]));
+}
+
+/** Each flag that was given replaces its option in `saved`. */
+export function optionsFromFlags(flags: Flags, saved: Partial<Options> = {}): Options {
+  const names = ['train', 'failOn', ...Object.keys(DATA_FLAGS), ...Object.keys(METHOD_FLAGS)];
+  const given = defined(names.map((name) => [name, flags[keyOf(flagOf(name))]]));
+  if (given.target === false) given.target = null;
+  if ('test' in given && 'split' in given) throw new InputError('Give a test file or --split, not both.');
+  const merged = {
+    ...saved,
+    ...('test' in given || 'split' in given ? { test: undefined, split: undefined } : {}),
+    ...given,
+    trainFormat: { ...saved.trainFormat, ...formatFromFlags(flags, 'train') },
+    testFormat: { ...saved.testFormat, ...formatFromFlags(flags, 'test') },
+  };
+  try {
+    return parseOptions(defined(Object.entries(merged)));
+  } catch (error) {
+    throw error instanceof InputError ? new InputError(namingFlag(error.message)) : error;
+  }
+}
+
+const namingFlag = (message: string): string =>
+  message.replace(/^The option "(?:\w+Format\.)?(\w+)[^"]*"/, (_, name: string) => `--${flagOf(name)}`);

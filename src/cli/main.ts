@@ -1,0 +1,50 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from 'commander';
+import { description, version } from '../../package.json';
+import { InputError, messageOf } from '../core/errors';
+import { addAnalyzeCommand } from './analyze';
+import { EXIT } from './exit-status';
+import { addPredictCommand } from './predict';
+import { inertLines, printNote, printOut } from './terminal';
+
+function createProgram(): Command {
+  const program = new Command('covshift')
+    .description(description)
+    .version(version)
+    .exitOverride()
+    .configureOutput({
+      writeOut: (text) => void printOut(text),
+      outputError: (text, write) => write(inertLines(text)),
+    });
+  addAnalyzeCommand(program);
+  addPredictCommand(program);
+  return program;
+}
+
+/** Says what went wrong in one sentence, and gives the exit status. */
+function explain(error: unknown): number {
+  // Commander has already printed its own message.
+  if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.done : EXIT.badInput;
+  if (error instanceof InputError) {
+    const { file, line } = error.place;
+    const place = file && !error.message.includes(file) ? `${file}${line ? `:${line}` : ''}: ` : '';
+    printNote(`error: ${place}${error.message}`);
+    return EXIT.badInput;
+  }
+  printNote(`covshift failed through a fault of its own: ${messageOf(error)}`);
+  if (process.env.COVSHIFT_DEBUG) console.error(error);
+  else printNote('Set COVSHIFT_DEBUG=1 to see where.');
+  return EXIT.fault;
+}
+
+// Left alone, Node ends a crash with 1 and a run that stalls with 0; a pipeline would read either as a result.
+let finished = false;
+process.on('uncaughtException', (error) => process.exit(explain(error)));
+process.once('beforeExit', () => {
+  if (!finished) process.exitCode = explain(new Error('The run stopped before it was complete.'));
+});
+
+void createProgram()
+  .parseAsync()
+  .catch((error: unknown) => (process.exitCode = explain(error)))
+  .finally(() => (finished = true));

@@ -1,0 +1,64 @@
+import { basename } from 'node:path';
+import type { Command } from 'commander';
+import { InputError } from '../core/errors';
+import { loadColumns } from '../core/features/load';
+import { plural } from '../core/format';
+import { applyModel, parseSavedModel, type SavedModel } from '../core/regression/saved-model';
+import { joinableCsv, numberCell, usedIndices } from '../node/csv-text';
+import { openFileSource, readText } from '../node/file-source';
+import { parseJson } from '../node/saved-analysis';
+import { createThreadPool } from '../node/thread-pool';
+import { writeWhole } from '../node/write-whole';
+import { printWarnings } from './findings-text';
+import { addFormatFlags, type Flags, optionsFromFlags } from './flags';
+import { inertLines, printNote, printOut } from './terminal';
+import { numberValue } from './values';
+
+interface PredictFlags extends Flags {
+  out?: string;
+  threads?: number;
+}
+
+export function addPredictCommand(program: Command): void {
+  const command = program
+    .command('predict')
+    .description('apply an exported model to new rows')
+    .argument('<model>', 'the model.json that "analyze --out" wrote')
+    .argument('<file>', "a CSV with the model's inputs; - reads standard input")
+    .option('--out <file>', 'write the predictions here, and not on standard output')
+    .option('--threads <n>', 'by default one for each core, and at most 8', numberValue)
+    .action(predict);
+  addFormatFlags(command, 'File format:');
+}
+
+async function predict(modelPath: string, path: string, flags: PredictFlags): Promise<void> {
+  const format = optionsFromFlags({ ...flags, train: path }).trainFormat;
+  const model = await readModel(modelPath);
+  const source = await openFileSource(path);
+  const pool = createThreadPool(flags.threads);
+  const loading = loadColumns(source, model.inputs, format, pool);
+  const { columns, rows, origins, ids, findings } = await loading.finally(() => pool.close());
+  printWarnings(findings);
+
+  const predictions = applyModel(model, columns, rows);
+  const used = usedIndices(origins.lines.length, origins.fileRow);
+  const chunks = joinableCsv({ lines: origins.lines, ids }, ['prediction'], (row) =>
+    used[row] < 0 ? '' : numberCell(predictions[used[row]]),
+  );
+  if (flags.out === undefined) {
+    for (const chunk of chunks) await printOut(process.stdout.isTTY ? inertLines(chunk) : chunk);
+  } else {
+    await writeWhole([{ path: flags.out, chunks }], [modelPath, path]);
+    printNote(`Wrote ${plural(rows, 'prediction')} to ${flags.out}.`);
+  }
+}
+
+async function readModel(path: string): Promise<SavedModel> {
+  const file = basename(path);
+  const json = parseJson(await readText(path), file);
+  try {
+    return parseSavedModel(json);
+  } catch (error) {
+    throw error instanceof InputError ? new InputError(error.message, { file }) : error;
+  }
+}

@@ -1,0 +1,66 @@
+import { readdir } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
+import type { Analysis, RunContext } from '../core/analysis';
+import { runAnalysis } from '../core/analyze';
+import { InputError } from '../core/errors';
+import type { Options } from '../core/options';
+import { peekTable } from '../core/table/peek';
+import type { ByteSource } from '../core/table/source';
+import { isStandardInput, openFileSource } from './file-source';
+import { PATH_OPTIONS } from './saved-analysis';
+import { findLabelsName, findSibling } from './siblings';
+import { createThreadPool } from './thread-pool';
+
+export const inputPaths = (options: Options): string[] => PATH_OPTIONS.flatMap((name) => options[name] ?? []);
+
+/** Adds the test file and the labels file, where none is named and the folder has an obvious one. */
+export async function findFiles(options: Options): Promise<Options> {
+  const folder = dirname(options.train);
+  const names = await readdir(folder).catch(() => []);
+  const found = { ...options };
+  if (options.test === undefined && options.split === undefined) {
+    const pair = findSibling(basename(options.train), names);
+    if (!pair) return refuseLoneFile(options.train);
+    found.train = join(folder, pair.train);
+    found.test = join(folder, pair.test);
+  }
+  const labels = options.labels === undefined && findLabelsName(basename(found.train), names);
+  if (labels && (await needsLabels(found))) found.labels = join(folder, labels);
+  return found;
+}
+
+async function refuseLoneFile(path: string): Promise<never> {
+  // That the file is missing is the more useful thing to hear.
+  if (!isStandardInput(path)) await openFileSource(path);
+  throw new InputError(
+    `There are no test rows for ${path}: name a test file, or split this one with --split.`,
+  );
+}
+
+async function needsLabels({ train, target, trainFormat }: Options): Promise<boolean> {
+  if (target === undefined || target === null) return target === undefined;
+  const { columns } = await peekTable(await openFileSource(train), trainFormat);
+  return !columns.some(({ name }) => name.toLowerCase() === target.toLowerCase());
+}
+
+/** Analyses the files that `options` names, on a pool that lasts as long as the run. */
+export async function analyzeFiles(
+  options: Options,
+  threads: number | undefined,
+  context: RunContext,
+): Promise<Analysis> {
+  if (inputPaths(options).filter(isStandardInput).length > 1) {
+    throw new InputError('Only one file can come from standard input.');
+  }
+  const executor = createThreadPool(threads);
+  try {
+    executor.warm();
+    const open = async (path?: string): Promise<ByteSource | undefined> =>
+      path === undefined ? undefined : openFileSource(path);
+    const train = await openFileSource(options.train);
+    const sources = { train, test: await open(options.test), labels: await open(options.labels) };
+    return await runAnalysis(sources, options, { ...context, executor });
+  } finally {
+    await executor.close();
+  }
+}
