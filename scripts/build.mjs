@@ -1,9 +1,9 @@
 // Builds dist/. With names as arguments, as in `node scripts/build.mjs cli`, only those bundles.
 import { build } from 'esbuild';
-import { fileURLToPath } from 'node:url';
 import { compileKernels } from './kernels.mjs';
+import { writeNotices } from './notices.mjs';
+import { root } from './run.mjs';
 
-const root = fileURLToPath(new URL('..', import.meta.url));
 const node = { platform: 'node', format: 'cjs', target: 'node20', external: ['vscode'] };
 const browser = { platform: 'browser', format: 'iife', target: 'es2022', minify: true };
 
@@ -19,17 +19,27 @@ const BUNDLES = {
   lab: { ...browser, entryPoints: ['webview/lab/main.ts'] },
 };
 
-const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BUNDLES);
+const named = process.argv.slice(2);
+const unknown = named.find((name) => !Object.hasOwn(BUNDLES, name));
+if (unknown) throw new Error(`No bundle is named ${unknown}. There are ${Object.keys(BUNDLES).join(', ')}.`);
+
 await compileKernels();
-await Promise.all(
-  wanted.map((name) =>
+const bundling = Promise.all(
+  (named.length > 0 ? named : Object.keys(BUNDLES)).map((name) =>
     build({
       absWorkingDir: root,
       bundle: true,
       outfile: `dist/${name}.js`,
       loader: { '.wasm': 'binary' },
       logLevel: 'warning',
+      metafile: true,
       ...BUNDLES[name],
     }),
   ),
 );
+if (named.length > 0) await bundling;
+else {
+  const declaring = import('./declarations.mjs').then(({ writeDeclarations }) => writeDeclarations());
+  const [results] = await Promise.all([bundling, declaring]);
+  writeNotices(results.map(({ metafile }) => metafile));
+}

@@ -1,8 +1,12 @@
 // What the scripts share. It needs no package, since it also runs before the first install.
 import { spawnSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 export const root = fileURLToPath(new URL('..', import.meta.url));
+
+export const readJson = (path) => JSON.parse(readFileSync(resolve(root, path), 'utf8'));
 
 /** Runs a Node script from the project's root, and ends this process if it fails. */
 export function runNode(...args) {

@@ -1,0 +1,63 @@
+/** The core's folders. Each may import only those before it. */
+const LAYERS = [
+  'numeric',
+  'learners',
+  'table',
+  'features',
+  'weights',
+  'shift',
+  'regression',
+  'risk',
+  'verdict',
+  'lab',
+  'pipeline',
+];
+
+const forbid = (name, from, to) => ({ name, severity: 'error', from, to });
+const coreFolders = (names) => `^src/core/(${names.join('|')})/`;
+
+export default {
+  forbidden: [
+    ...LAYERS.slice(0, -1).map((layer, i) =>
+      forbid(
+        `${layer}-imports-only-earlier-layers`,
+        { path: coreFolders([layer]) },
+        { path: coreFolders(LAYERS.slice(i + 1)) },
+      ),
+    ),
+    forbid('every-core-folder-is-a-layer', {}, { path: '^src/core/[^/]+/', pathNot: coreFolders(LAYERS) }),
+    forbid('only-shells-run-the-analysis', { path: '^src/core/' }, { path: '^src/core/analyze\\.ts$' }),
+    forbid(
+      'core-imports-no-shell',
+      { path: '^src/core/' },
+      { path: '^(src|webview)/', pathNot: '^src/(core|kernels)/' },
+    ),
+    forbid(
+      'core-and-webview-import-no-node',
+      { path: '^(src/core|webview)/' },
+      { dependencyTypes: ['core'] },
+    ),
+    forbid(
+      'only-the-extension-imports-vscode',
+      { pathNot: '^src/extension/' },
+      { path: '^vscode$|/@types/vscode/' },
+    ),
+    forbid(
+      'only-numeric-imports-ml-matrix',
+      { path: '^(src|webview)/', pathNot: '^src/core/numeric/' },
+      { path: '/ml-matrix/' },
+    ),
+    forbid('webview-imports-no-shell', { path: '^webview/' }, { path: '^src/(node|cli|extension|worker)/' }),
+    forbid('nothing-imports-the-cli', { pathNot: '^src/cli/' }, { path: '^src/cli/' }),
+    forbid('nothing-imports-the-extension', { pathNot: '^src/extension/' }, { path: '^src/extension/' }),
+    forbid('no-cycle-at-run-time', {}, { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } }),
+    // The host supplies vscode, and the build compiles the kernels.
+    forbid('every-import-resolves', {}, { couldNotResolve: true, pathNot: '^vscode$|\\.wasm$' }),
+  ],
+  options: {
+    doNotFollow: { path: 'node_modules' },
+    tsPreCompilationDeps: true,
+    tsConfig: { fileName: 'tsconfig.json' },
+    enhancedResolveOptions: { exportsFields: ['exports'], conditionNames: ['import', 'require', 'default'] },
+  },
+};
