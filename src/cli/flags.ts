@@ -13,7 +13,7 @@ import {
 } from '../core/options';
 import { type Side, SIDES } from '../core/sides';
 import { FORMAT_HELP, OPTION_HELP } from '../node/option-help';
-import { choiceValue, listValue, numberValue, typeValue } from './values';
+import { choiceValue, conditionsValue, listValue, numberValue, typeValue } from './values';
 
 export type Flags = Record<string, unknown>;
 
@@ -92,7 +92,11 @@ export function addOptionFlags(command: Command): void {
   for (const [name, form] of Object.entries(FORMAT_FLAGS)) {
     for (const side of SIDES) command.addOption(optionOf(`${side}-${flagOf(name)}`, form, '').hideHelp());
   }
-  addFlags(command.optionsGroup('Running and output:'), { failOn: ['condition', listValue] }, OPTION_HELP);
+  addFlags(
+    command.optionsGroup('Running and output:'),
+    { failOn: ['condition', conditionsValue] },
+    OPTION_HELP,
+  );
 }
 
 const defined = (entries: [string, unknown][]): Flags =>

@@ -14,6 +14,13 @@ export function listValue(text: string, earlier: string[] = []): string[] {
   return [...earlier, ...names.filter((name) => name !== '')];
 }
 
+/** An empty value, as from a variable that was never set, must not switch a pipeline's guard off. */
+export function conditionsValue(text: string, earlier: string[] = []): string[] {
+  const conditions = listValue(text);
+  if (conditions.length === 0) throw new InvalidArgumentError('It must name at least one condition.');
+  return [...earlier, ...conditions];
+}
+
 export function typeValue(text: string, earlier: Options['types'] = []): Options['types'] {
   const at = text.lastIndexOf('=');
   const type = COLUMN_TYPES.find((name) => name === text.slice(at + 1));

@@ -1,0 +1,81 @@
+import { Command } from 'commander';
+import { expect, test } from 'vitest';
+import { addOptionFlags, optionsFromFlags } from '../../../src/cli/flags';
+import { optionsSchema, parseOptions } from '../../../src/core/options';
+
+function parse(line, saved = { train: 'a.csv' }) {
+  const command = new Command().exitOverride().configureOutput({ writeErr: () => {} });
+  addOptionFlags(command);
+  return optionsFromFlags(command.parse(line.split(/\s+/).filter(Boolean), { from: 'user' }).opts(), saved);
+}
+
+test('no flags give the defaults', () => {
+  expect(parse('')).toEqual(parseOptions({ train: 'a.csv' }));
+});
+
+test('every option has a flag', () => {
+  const options =
+    parse(String.raw`--split last:20% --labels y.csv --target y --prediction p --target-transform log
+    --ignore a,b --ignore c\,d --include id --type zip=category --type a=b=text --time day
+    --separator ; --test-separator tab --encoding UTF8 --train-decimal , --date-order dmy --test-header 0
+    --basis spline --select iwsc --weights column:w --ridge 1e-3 --flattening 0 --prior-mean free
+    --posterior weighted --noise-sd 2 --along x --seed 0 --fail-on shift --fail-on error-ratio=1.5`);
+  expect(options).toEqual({
+    train: 'a.csv',
+    split: 'last:20%',
+    labels: 'y.csv',
+    target: 'y',
+    prediction: 'p',
+    targetTransform: 'log',
+    ignore: ['a', 'b', 'c,d'],
+    include: ['id'],
+    types: [
+      { column: 'zip', type: 'category' },
+      { column: 'a=b', type: 'text' },
+    ],
+    time: 'day',
+    trainFormat: { separator: 'semicolon', encoding: 'utf-8', decimal: 'comma', dateOrder: 'dmy' },
+    testFormat: { separator: 'tab', encoding: 'utf-8', dateOrder: 'dmy', header: 0 },
+    basis: 'spline',
+    select: 'iwsc',
+    weights: 'column:w',
+    ridge: 0.001,
+    flattening: 0,
+    priorMean: 'free',
+    posterior: 'weighted',
+    noiseSd: 2,
+    along: 'x',
+    seed: 0,
+    failOn: ['shift', 'error-ratio=1.5'],
+  });
+  expect(Object.keys(optionsSchema.entries).filter((name) => !(name in options))).toEqual(['test']);
+});
+
+test('a flag replaces its saved option and leaves the rest', () => {
+  const saved = parseOptions({
+    train: 'a.csv',
+    test: 'b.csv',
+    target: 'y',
+    seed: 5,
+    ignore: ['a'],
+    testFormat: { header: 2, separator: 'bar' },
+  });
+  const options = parse('--no-target --ignore b --split k=1 --test-header 3', saved);
+  expect(options).toMatchObject({ target: null, seed: 5, ignore: ['b'], split: 'k=1' });
+  expect(options.testFormat).toEqual({ header: 3, separator: 'bar' });
+  expect(options).not.toHaveProperty('test');
+});
+
+test.each([
+  ['--noise-sd 0', /^--noise-sd must be above 0, not 0/],
+  ['--header 1.5', /^--header must be a whole number/],
+  ['--fail-on drift', /^--fail-on must be shift or error-ratio=X, not "drift"/],
+  ['--fail-on=', /It must name at least one/],
+  ['--weights magic', /^--weights must be auto, /],
+  ['--ridge much', /It must be a number/],
+  ['--basis cubic', /It must be one of auto, linear/],
+  ['--type zip', /It must be NAME=TYPE/],
+  ['--test b.csv --split k=1', /a test file or --split, not both/],
+])('%s is refused', (line, cause) => {
+  expect(() => parse(line)).toThrow(cause);
+});

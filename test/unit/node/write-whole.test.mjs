@@ -1,0 +1,59 @@
+import { linkSync, lstatSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { writeWhole } from '../../../src/node/write-whole';
+import { scratchFolders } from '../../support/scratch.mjs';
+
+const scratch = scratchFolders();
+const contents = (folder) =>
+  Object.fromEntries(readdirSync(folder).map((name) => [name, readFileSync(join(folder, name), 'utf8')]));
+
+test('makes the folder and writes every piece', async () => {
+  const folder = join(scratch(), 'new', 'deep');
+  await writeWhole([{ path: join(folder, 'a'), chunks: ['é', '2'] }]);
+  expect(contents(folder)).toEqual({ a: 'é2' });
+});
+
+test('a failure in the second file leaves the first as it was, and no drafts', async () => {
+  const folder = scratch({ a: 'old' });
+  function* failing() {
+    yield 'half';
+    throw new Error('Lost.');
+  }
+  const outputs = [
+    { path: join(folder, 'a'), chunks: ['new'] },
+    { path: join(folder, 'b'), chunks: failing() },
+  ];
+  await expect(writeWhole(outputs)).rejects.toThrow('Lost.');
+  expect(contents(folder)).toEqual({ a: 'old' });
+});
+
+test('an input is never replaced, under any of its names', async () => {
+  const folder = scratch({ 'train.csv': 'mine' });
+  const input = join(folder, 'train.csv');
+  linkSync(input, join(folder, 'alias.csv'));
+  for (const path of [input, `${folder}/./train.csv`, join(folder, 'alias.csv')]) {
+    await expect(writeWhole([{ path, chunks: ['x'] }], [input])).rejects.toThrow(/would overwrite an input/);
+  }
+  expect(contents(folder)).toEqual({ 'alias.csv': 'mine', 'train.csv': 'mine' });
+});
+
+test('a place that cannot be written is named with the cause', async () => {
+  const folder = scratch({ file: '' });
+  await expect(writeWhole([{ path: folder, chunks: ['x'] }])).rejects.toThrow(
+    /Cannot write .*: it is a folder/,
+  );
+  await expect(writeWhole([{ path: join(folder, 'file', 'a'), chunks: ['x'] }])).rejects.toThrow(
+    /a file stands where a folder is needed/,
+  );
+});
+
+if (process.platform !== 'win32') {
+  test('a symbolic link stays one', async () => {
+    const folder = scratch({ real: 'old' });
+    symlinkSync('real', join(folder, 'link'));
+    await writeWhole([{ path: join(folder, 'link'), chunks: ['new'] }]);
+    expect(lstatSync(join(folder, 'link')).isSymbolicLink()).toBe(true);
+    expect(contents(folder).real).toBe('new');
+  });
+}
