@@ -7,7 +7,7 @@ import { compareLevels, countGaps } from './compare-levels';
 import { compareNumbers } from './compare-numbers';
 import type { Comparison, ShiftTest } from './comparison';
 import type { ColumnReport } from './result';
-import { holm, sharesPValue } from './significance';
+import { holm, missingRateTest } from './significance';
 
 export const SIGNIFICANCE = 0.05;
 export const LEAST_EFFECT = 0.1;
@@ -36,12 +36,11 @@ function compareValues(column: DataColumn, executor: Executor): Promise<Comparis
   return executor.run(compareLevels, { codes: column.codes, levels: column.levels });
 }
 
-/** Only inputs: a test row without a label or a prediction has not shifted. */
-function missingRateTest({ role }: DataColumn, sides: Comparison, rows: PerSide<number>): ShiftTest | null {
-  if (role !== 'input' || sides.train.missing + sides.test.missing === 0) return null;
-  const { train, test } = perSide((side) => ({ count: sides[side].missing, total: rows[side] }));
-  const effect = Math.abs(test.count / test.total - train.count / train.total);
-  return { measure: 'missing-rate', effect, pValue: sharesPValue(train, test) };
+function testsOf({ role }: DataColumn, comparison: Comparison, rows: PerSide<number>): ShiftTest[] {
+  const { train, test } = perSide((side) => ({ count: comparison[side].missing, total: rows[side] }));
+  // A test row without a label or a prediction has not shifted.
+  const gapTest = role === 'input' ? missingRateTest(train, test) : null;
+  return [comparison.valueTest, gapTest].filter((one) => one !== null);
 }
 
 /** The inputs' tests are corrected together; the target and the prediction each stand alone. */
@@ -108,8 +107,7 @@ export async function compareColumns(
   const all = await Promise.all(
     dataset.columns.map(async (column): Promise<Compared> => {
       const comparison = await compareValues(column, executor);
-      const tests = [comparison.valueTest, missingRateTest(column, comparison, rows)];
-      return { column, comparison, tests: tests.filter((test) => test !== null) };
+      return { column, comparison, tests: testsOf(column, comparison, rows) };
     }),
   );
   correctInputs(all);

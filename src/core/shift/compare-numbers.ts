@@ -1,38 +1,11 @@
 import { defineTask } from '../executor';
 import { formatDate, formatNumber, formatResolved } from '../format';
 import { type PerSide, perSide } from '../sides';
-import type { Comparison, ShiftTest } from './comparison';
+import { bulkOf, medianOf, sortedSample } from './bulk';
+import type { Comparison } from './comparison';
 import { histogram } from './histogram';
-import { type Bulk, ksDistance } from './ks-distance';
+import { ksTest } from './ks-distance';
 import type { ColumnSide } from './result';
-import { ksPValue } from './significance';
-
-const SAMPLE_SIZE = 400;
-const GOLDEN_RATIO = (Math.sqrt(5) - 1) / 2;
-
-/** A few hundred values, ascending, at positions that follow no period of the rows. */
-function sortedSample(values: Float64Array): Float64Array {
-  const sample = new Float64Array(Math.min(SAMPLE_SIZE, values.length));
-  const stride = values.length / sample.length;
-  let size = 0;
-  for (let k = 0; k < sample.length; k++) {
-    let row = Math.floor((k + ((k * GOLDEN_RATIO) % 1)) * stride);
-    if (Number.isNaN(values[row])) {
-      const end = Math.floor((k + 1) * stride) - 1;
-      for (row = Math.floor(k * stride); row < end && Number.isNaN(values[row]);) row++;
-    }
-    if (!Number.isNaN(values[row])) sample[size++] = values[row];
-  }
-  return sample.subarray(0, size).sort();
-}
-
-const medianOf = (sorted: Float64Array): number => sorted[sorted.length >> 1];
-
-function bulkOf(sample: Float64Array): Bulk {
-  const centre = medianOf(sample);
-  const distances = sample.map((value) => Math.abs(value - centre)).filter((distance) => distance > 0);
-  return { centre, spread: distances.length > 0 ? 2 * medianOf(distances.sort()) : 1 };
-}
 
 const finiteOrNull = (value: number): number | null => (Number.isFinite(value) ? value : null);
 
@@ -78,12 +51,6 @@ function describeChange({ train, test }: PerSide<ColumnSide>, isDate: boolean): 
   return `mean ${formatResolved(train.mean, resolution)} → ${formatResolved(test.mean, resolution)}`;
 }
 
-function ksTest(values: PerSide<Float64Array>, sides: PerSide<ColumnSide>, bulk: Bulk): ShiftTest {
-  const effect = ksDistance(values, bulk);
-  const counts = perSide((side) => values[side].length - sides[side].missing);
-  return { measure: 'ks', effect, pValue: ksPValue(effect, counts.train, counts.test) };
-}
-
 interface NumbersInput {
   values: PerSide<Float64Array>;
   isDate: boolean;
@@ -102,13 +69,14 @@ export const compareNumbers = defineTask(
       min: Math.min(train.min ?? Infinity, test.min ?? Infinity),
       max: Math.max(train.max ?? -Infinity, test.max ?? -Infinity),
     };
-    const filled = [samples.train, samples.test].filter((sample) => sample.length > 0).length;
+    const filled = perSide((side) => values[side].length - sides[side].missing);
     return {
       ...sides,
       change: describeChange(sides, isDate),
-      distribution: filled > 0 ? histogram(values, samples, range, isDate) : null,
+      distribution: filled.train + filled.test > 0 ? histogram(values, samples, range, isDate) : null,
       unseen: null,
-      valueTest: tested && filled === 2 ? ksTest(values, sides, bulkOf(samples.train)) : null,
+      valueTest:
+        tested && filled.train > 0 && filled.test > 0 ? ksTest(values, filled, bulkOf(samples.train)) : null,
       constantInTraining: train.min !== null && train.min === train.max,
     };
   },

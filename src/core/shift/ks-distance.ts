@@ -3,13 +3,9 @@
 // inside which the gap could be wider still are then sorted.
 import { clamp } from '../numeric/summary';
 import { type PerSide, perSide } from '../sides';
-
-/** Where the bulk of a column lies. It decides only how fast the distance is found. */
-export interface Bulk {
-  centre: number;
-  /** Above 0. */
-  spread: number;
-}
+import type { Bulk } from './bulk';
+import type { ShiftTest } from './comparison';
+import { ksPValue } from './significance';
 
 interface Buckets {
   counts: Int32Array;
@@ -74,8 +70,7 @@ function widestGap(runs: PerSide<Float64Array>, step: PerSide<number>, startingG
   return widest;
 }
 
-/** NaN is skipped; each side needs at least one other value. */
-export function ksDistance(values: PerSide<Float64Array>, bulk: Bulk): number {
+function ksDistance(values: PerSide<Float64Array>, bulk: Bulk): number {
   const size = clamp(Math.round(12 * Math.sqrt(values.train.length + values.test.length)), 16, 16_384);
   const ties = { latest: new Float64Array(size).fill(NaN), changes: new Int32Array(size) };
   const buckets = perSide((side) => fillBuckets(values[side], bulk, ties));
@@ -101,4 +96,10 @@ export function ksDistance(values: PerSide<Float64Array>, bulk: Bulk): number {
     widest = Math.max(widest, widestGap(runs, { train: m, test: n }, gap(b, b)));
   }
   return widest / (n * m);
+}
+
+/** NaN is skipped; `filled` counts the other values, of which each side needs one. */
+export function ksTest(values: PerSide<Float64Array>, filled: PerSide<number>, bulk: Bulk): ShiftTest {
+  const effect = ksDistance(values, bulk);
+  return { measure: 'ks', effect, pValue: ksPValue(effect, filled.train, filled.test) };
 }

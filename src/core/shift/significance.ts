@@ -1,3 +1,5 @@
+import type { ShiftTest } from './comparison';
+
 /** Lattices up to this many points are walked for an exact Kolmogorov-Smirnov p-value. */
 const EXACT_KS_POINTS = 40_000;
 
@@ -53,9 +55,16 @@ export function excessPValue(first: Tally, second: Tally): number {
 }
 
 /** Two-sided: whether two shares differ. */
-export function sharesPValue(first: Tally, second: Tally): number {
+function sharesPValue(first: Tally, second: Tally): number {
   const firstIsHigher = first.count * second.total >= second.count * first.total;
   return Math.min(1, 2 * (firstIsHigher ? excessPValue(first, second) : excessPValue(second, first)));
+}
+
+/** Null where neither side has a gap. */
+export function missingRateTest(train: Tally, test: Tally): ShiftTest | null {
+  if (train.count + test.count === 0) return null;
+  const effect = Math.abs(test.count / test.total - train.count / train.total);
+  return { measure: 'missing-rate', effect, pValue: sharesPValue(train, test) };
 }
 
 /** Holm's step-down correction for testing all of these at once. */

@@ -1,0 +1,33 @@
+/** Where the bulk of a column lies. It decides only how fast the distance is found. */
+export interface Bulk {
+  centre: number;
+  /** Above 0. */
+  spread: number;
+}
+
+const SAMPLE_SIZE = 400;
+const GOLDEN_RATIO = (Math.sqrt(5) - 1) / 2;
+
+/** A few hundred values, ascending, at positions that follow no period of the rows. */
+export function sortedSample(values: Float64Array): Float64Array {
+  const sample = new Float64Array(Math.min(SAMPLE_SIZE, values.length));
+  const stride = values.length / sample.length;
+  let size = 0;
+  for (let k = 0; k < sample.length; k++) {
+    let row = Math.floor((k + ((k * GOLDEN_RATIO) % 1)) * stride);
+    if (Number.isNaN(values[row])) {
+      const end = Math.floor((k + 1) * stride) - 1;
+      for (row = Math.floor(k * stride); row < end && Number.isNaN(values[row]);) row++;
+    }
+    if (!Number.isNaN(values[row])) sample[size++] = values[row];
+  }
+  return sample.subarray(0, size).sort();
+}
+
+export const medianOf = (sorted: Float64Array): number => sorted[sorted.length >> 1];
+
+export function bulkOf(sample: Float64Array): Bulk {
+  const centre = medianOf(sample);
+  const distances = sample.map((value) => Math.abs(value - centre)).filter((distance) => distance > 0);
+  return { centre, spread: distances.length > 0 ? 2 * medianOf(distances.sort()) : 1 };
+}
