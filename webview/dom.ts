@@ -78,7 +78,9 @@ export interface TableColumn {
 /** The first cell of each row is its header. */
 export function table(label: string, columns: TableColumn[], rows: Child[][]): HTMLElement {
   const align = (index: number): string | undefined => (columns[index].numeric ? 'numeric' : undefined);
-  const head = columns.map(({ title }, index) => el('th', { scope: 'col', class: align(index) }, title));
+  const head = columns.map(({ title }, index) =>
+    title ? el('th', { scope: 'col', class: align(index) }, title) : el('td'),
+  );
   const cell = (content: Child, index: number): HTMLElement =>
     el(index ? 'td' : 'th', { scope: index ? undefined : 'row', class: align(index) }, content);
   return el(

@@ -1,0 +1,67 @@
+import { formatCount, formatPercent } from '../../src/core/format';
+import type { PartialReport } from '../../src/core/report';
+import type { ErrorReport } from '../../src/core/risk/result';
+import { el, prose, type Child } from '../dom';
+import type { Page } from '../page';
+import { hasAnswer, icon } from '../widgets';
+import { modelName, rmseText } from '../wording';
+
+interface Figure {
+  label: string;
+  value: string;
+  note: string;
+  warning?: string;
+}
+
+function errorFigures(error: ErrorReport, name: string): Figure[] {
+  const { estimate, low, high, reliable } = error.test;
+  if (error.train === null) return [];
+  const observed = { label: 'Observed RMSE', value: rmseText(error.observed), note: name };
+  return [
+    { label: 'Training RMSE', value: rmseText(error.train), note: name },
+    {
+      label: 'Forecast RMSE',
+      value: rmseText(estimate),
+      note: low === null || high === null ? 'no interval' : `${rmseText(low)} to ${rmseText(high)}`,
+      warning: reliable ? undefined : 'unreliable',
+    },
+    ...(error.observed === null ? [] : [observed]),
+  ];
+}
+
+function figuresOf({ error, shift, columns, data, preview }: PartialReport): Figure[] {
+  const inputs = columns.filter(({ role }) => role === 'input');
+  const shifted = inputs.filter((column) => column.shifted).length;
+  const figures = error ? errorFigures(error, modelName(error, data)) : [];
+  figures.push({
+    label: 'Shifted inputs',
+    value: formatCount(shifted),
+    note: `of ${formatCount(inputs.length)}`,
+  });
+  if (shift?.status === 'ok' && !preview) {
+    figures.push({
+      label: 'Unsupported rows',
+      value: formatCount(shift.unsupportedRows),
+      note: `${formatPercent(shift.unsupportedRows / data.test.rows)} of test rows`,
+    });
+  }
+  return figures;
+}
+
+function tile({ label, value, note, warning }: Figure): Child {
+  return el(
+    'div',
+    {},
+    el('dt', {}, label),
+    el('dd', { class: 'figure-value' }, value),
+    el('dd', { class: 'aside' }, prose(note)),
+    warning && el('dd', { class: 'aside' }, icon('caution'), ' ', warning),
+  );
+}
+
+export function figures(page: Page): HTMLElement {
+  return page.live(
+    (view) => (view.report && hasAnswer(view) ? figuresOf(view.report) : null),
+    (list) => el('dl', { class: 'figures' }, list.map(tile)),
+  );
+}
