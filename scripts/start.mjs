@@ -12,7 +12,11 @@ runNode('dist/cli.js', 'analyze', ...files, '--quiet');
 const editor = runProgram(
   'code',
   [`--extensionDevelopmentPath=${root}`, join(root, sample), join(root, files[0])],
-  { stdio: 'ignore', timeout: 20_000 },
+  {
+    stdio: 'ignore',
+    timeout: 20_000,
+    env: { ...process.env, COVSHIFT_OPEN: join(root, sample, 'homes.covshift.json') },
+  },
 );
 console.log(
   editor.status === 0

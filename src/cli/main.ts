@@ -4,6 +4,7 @@ import { description, version } from '../../package.json';
 import { InputError, messageOf } from '../core/errors';
 import { addAnalyzeCommand } from './analyze';
 import { EXIT } from './exit-status';
+import { addLabCommand } from './lab';
 import { addPredictCommand } from './predict';
 import { inertLines, printNote, printOut } from './terminal';
 
@@ -18,6 +19,7 @@ function createProgram(): Command {
     });
   addAnalyzeCommand(program);
   addPredictCommand(program);
+  addLabCommand(program);
   return program;
 }
 

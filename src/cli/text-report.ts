@@ -2,7 +2,8 @@
 import type { FileSummary } from '../core/features/dataset';
 import { formatCount, formatNumber, formatPercent, listColumns, plural, quoteColumn } from '../core/format';
 import type { Report } from '../core/report';
-import type { ColumnReport, RowNote } from '../core/shift/result';
+import type { RowNote } from '../core/row-note';
+import type { ColumnReport } from '../core/shift/result';
 import { findingLines } from './findings-text';
 import { errorSection, modelSection, timelineSection } from './text-error';
 import { bullet, grid, paragraph, section } from './text-layout';
