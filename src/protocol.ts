@@ -1,8 +1,8 @@
-// Every message between the extension host and the analysis panel.
+// Every message between the extension host, the analysis panel and the analysis worker.
 import type { Progress } from './core/analysis';
 import type { CellAddress, Place } from './core/findings';
-import type { Options, OptionsInput } from './core/options';
-import type { PartialReport } from './core/report';
+import type { FormatOverrides, Options, OptionsInput } from './core/options';
+import type { PartialReport, Report } from './core/report';
 
 export type ExportKind = 'html' | 'report' | 'predictions' | 'weights' | 'model';
 
@@ -44,3 +44,60 @@ export type FromPanel =
   | { type: 'openPlace'; place: Pick<Place, 'source' | 'line'> & Partial<Place> }
   | { type: 'export'; kind: ExportKind }
   | { type: 'save' };
+
+/** A file on disk, which the worker streams, or content that only the host can get: unsaved or virtual. */
+export type FileInput = { path: string } | { name: string; content: string | Uint8Array };
+
+export interface RunFiles {
+  train: FileInput;
+  test?: FileInput;
+  labels?: FileInput;
+}
+
+/** A value at which a file could be split, and how many test rows that would give. */
+export interface SplitPoint {
+  value: string;
+  rows: number;
+  share: number;
+}
+
+export interface SplitColumn {
+  name: string;
+  /** The test rows hold one value, or have a date or number at least as large as one. */
+  by: 'category' | 'date' | 'number';
+}
+
+export type WorkerRequest =
+  | { type: 'run'; files: RunFiles; options: Options }
+  | { type: 'locate'; address: CellAddress }
+  /** With no path, the bytes come back for the host to write. */
+  | { type: 'export'; kind: ExportKind; path: string | null }
+  | { type: 'splitPoints'; file: FileInput; column: SplitColumn; format: FormatOverrides };
+
+export interface WorkerResults {
+  run: Report;
+  locate: Place;
+  export: Uint8Array | null;
+  splitPoints: SplitPoint[];
+}
+
+export interface WorkerSetup {
+  /** Shared. Holds the id of the one run that is still wanted, so that any other value cancels. */
+  wantedRun: Int32Array;
+  threads: number | undefined;
+}
+
+export type RunEvent =
+  | { type: 'progress'; progress: Progress }
+  | { type: 'update'; report: PartialReport }
+  | { type: 'stageTime'; stage: string; milliseconds: number };
+
+export type ToWorker = WorkerRequest & { id: number };
+
+export type FromWorker = { id: number } & (
+  | RunEvent
+  | { type: 'result'; result: WorkerResults[keyof WorkerResults] }
+  | { type: 'cancelled' }
+  | { type: 'badInput'; failure: Failure }
+  | { type: 'fault'; message: string; stack?: string }
+);

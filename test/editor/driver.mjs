@@ -5,7 +5,8 @@ import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { chromium } from 'playwright-core';
 import { findChromium, startCodeServer } from './code-server.mjs';
-import { KEYBINDINGS, PATIENCE, workbench } from './workbench.mjs';
+import { PATIENCE } from './eventually.cjs';
+import { KEYBINDINGS, workbench } from './workbench.mjs';
 
 const SETTINGS = {
   'chat.disableAIFeatures': true,

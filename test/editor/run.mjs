@@ -1,11 +1,11 @@
 // The editor tier: the in-host suite, then every *.browser.mjs on the installed .vsix.
 //   node test/editor/run.mjs [--extension VSIX_OR_FOLDER] [--out FOLDER] [WORD…]
 // With words, only the scenarios whose "file: title" holds one of them run; "host" names the in-host suite.
-import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
+import { root, runNode } from '../../scripts/run.mjs';
 import { findChromium, findCodeServer } from './code-server.mjs';
 import { runHostSuite } from './host-suite.mjs';
 import { loadScenarios, runScenarios } from './scenarios.mjs';
@@ -17,7 +17,6 @@ const HOW_TO_GET_ONE = `To run them, install code-server and Chromium:
 const MARKS = { passed: '✓', failed: '✗', skipped: '-' };
 
 const here = fileURLToPath(new URL('.', import.meta.url));
-const root = path.resolve(here, '../..');
 const { values, positionals: words } = parseArgs({
   allowPositionals: true,
   options: { extension: { type: 'string' }, out: { type: 'string', default: path.join(root, 'out/editor') } },
@@ -31,12 +30,10 @@ function record({ title, outcome, detail }) {
 }
 
 function packageExtension() {
-  execFileSync(process.execPath, ['scripts/package.mjs'], {
-    cwd: root,
-    stdio: ['ignore', 'ignore', 'inherit'],
-  });
-  const { name, version } = JSON.parse(fs.readFileSync(path.join(root, 'package.json'), 'utf8'));
-  return path.join(root, `${name}-${version}.vsix`);
+  const vsix = path.resolve(values.out, 'covshift.vsix');
+  fs.mkdirSync(values.out, { recursive: true });
+  runNode('scripts/package.mjs', vsix);
+  return vsix;
 }
 
 const hasCodeServer = Boolean(findCodeServer() && findChromium());

@@ -1,10 +1,7 @@
 // What a user does in the workbench. Every helper waits for a condition, never for a length of time.
 import fs from 'node:fs';
 import path from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
-
-/** Milliseconds to wait for anything: long, since the machine may be busy. */
-export const PATIENCE = 90_000;
+import { eventually } from './eventually.cjs';
 
 const RESET = [
   'workbench.action.closeAllEditors',
@@ -17,19 +14,6 @@ export const KEYBINDINGS = [
   { key: 'ctrl+alt+f9', command: 'runCommands', args: { commands: RESET } },
   { key: 'ctrl+alt+f10', command: 'workbench.files.action.refreshFilesExplorer' },
 ];
-
-/** Repeats `check` until it returns without throwing, and gives its result. */
-export async function eventually(check) {
-  const deadline = Date.now() + PATIENCE;
-  for (;;) {
-    try {
-      return await check();
-    } catch (error) {
-      if (Date.now() > deadline) throw error;
-      await sleep(100);
-    }
-  }
-}
 
 export function workbench(page, workspace, out) {
   const quickInput = page.locator('.quick-input-widget');

@@ -1,0 +1,87 @@
+// What the headers alone say about which column plays which part.
+import type { ColumnType, Options } from '../../core/options';
+import { nameKey } from '../../core/table/names';
+import type { PeekedColumn } from '../../core/table/peek';
+import type { Choice } from './pick';
+
+export type HeadColumn = Omit<PeekedColumn, 'range'>;
+
+export interface Heads {
+  train: HeadColumn[];
+  /** The training file's own, with a split. */
+  test: HeadColumn[];
+  labels: HeadColumn[];
+}
+
+const ICONS: Record<ColumnType, string> = {
+  number: 'symbol-number',
+  category: 'symbol-enum',
+  date: 'calendar',
+  text: 'symbol-text',
+};
+const TARGET_LIKE = /^(y|target|label|outcome|response)$/i;
+const PREDICTION_LIKE = /(^|[\s_.-])(pred|preds|predicted|prediction|predictions|score|y_?hat)($|[\s_.-])/i;
+
+export function findColumn<Column extends { name: string }>(
+  columns: Column[],
+  name: string,
+): Column | undefined {
+  return (
+    columns.find((column) => column.name === name) ??
+    columns.find((column) => nameKey(column.name) === nameKey(name))
+  );
+}
+
+function lacking(columns: HeadColumn[], others: HeadColumn[]): HeadColumn[] {
+  const keys = new Set(others.map(({ name }) => nameKey(name)));
+  return columns.filter(({ name }) => !keys.has(nameKey(name)));
+}
+
+/** The target is obvious where there is exactly one of these. */
+export function trainingOnly({ train, test, labels }: Heads): HeadColumn[] {
+  return labels.length > 0 ? lacking(labels, train) : lacking(train, test);
+}
+
+export function columnChoice({ name, type, examples }: HeadColumn): Choice<string> {
+  const shown = examples
+    .slice(0, 3)
+    .map((example) => (example.length > 20 ? `${example.slice(0, 20)}…` : example));
+  return {
+    label: name,
+    description: [type, shown.join(', ')].filter(Boolean).join(': '),
+    icon: ICONS[type],
+    value: name,
+  };
+}
+
+/** Likeliest first: those that only training has, then by name, then the last column, then numbers. */
+export function targetChoices(heads: Heads): Choice<string | null>[] {
+  const only = trainingOnly(heads);
+  const rank = (column: HeadColumn): number =>
+    [
+      only.includes(column),
+      TARGET_LIKE.test(column.name),
+      column === heads.train.at(-1),
+      column.type === 'number',
+      true,
+    ].indexOf(true);
+  const [likeliest, ...others] = [...lacking(heads.labels, heads.train), ...heads.train]
+    .sort((a, b) => rank(a) - rank(b))
+    .map((column) => ({
+      ...columnChoice(column),
+      detail: only.includes(column) ? 'Not in the test file' : undefined,
+    }));
+  return [likeliest, { label: 'No target: shift only', icon: 'circle-slash', value: null }, ...others];
+}
+
+/** Numbers in both files that are named like a model's output, and have been given no part yet. */
+export function undecidedPredictions(options: Options, heads: Heads): HeadColumn[] {
+  const decided = [options.target, options.prediction, ...options.ignore, ...options.include];
+  return heads.train.filter(
+    ({ name, type }) =>
+      type === 'number' &&
+      PREDICTION_LIKE.test(name) &&
+      !decided.includes(name) &&
+      findColumn(heads.test, name),
+  );
+}

@@ -1,0 +1,36 @@
+import * as vscode from 'vscode';
+import { type Options, parseOptions } from '../core/options';
+import { type Choice, pick } from './choose/pick';
+import { mapFiles } from './file-roles';
+import { exists } from './files';
+
+const SAMPLES: Choice<string>[] = [
+  {
+    label: 'Home prices',
+    detail: 'A year later: larger homes, a new district and some gaps.',
+    icon: 'home',
+    value: 'homes',
+  },
+  {
+    label: 'Sinc',
+    detail: 'One input; the test rows lie to the right of the training rows.',
+    icon: 'graph-line',
+    value: 'sinc',
+  },
+];
+
+/** Gives the options for a copy of a sample, which the user may edit: the installed files must stay as they are. */
+export async function copySample(context: vscode.ExtensionContext): Promise<Options> {
+  const sample = await pick({ title: 'Samples', placeholder: 'Which sample?' }, SAMPLES);
+  // On the desktop the storage URI has a scheme of its own, which the worker could not stream.
+  const folder = vscode.Uri.joinPath(vscode.Uri.file(context.globalStorageUri.fsPath), 'samples', sample);
+  const names = { train: 'train.csv', test: 'test.csv' };
+  await vscode.workspace.fs.createDirectory(folder);
+  for (const name of Object.values(names)) {
+    const copy = vscode.Uri.joinPath(folder, name);
+    if (await exists(copy)) continue;
+    const original = vscode.Uri.joinPath(context.extensionUri, 'media', 'samples', sample, name);
+    await vscode.workspace.fs.writeFile(copy, await vscode.workspace.fs.readFile(original));
+  }
+  return mapFiles(parseOptions(names), (name) => vscode.Uri.joinPath(folder, name).toString());
+}

@@ -1,0 +1,101 @@
+import { join } from 'node:path';
+import { Worker } from 'node:worker_threads';
+import { Cancelled, InputError } from '../core/errors';
+import type { FromWorker, RunEvent, WorkerRequest, WorkerResults, WorkerSetup } from '../protocol';
+
+const NO_RUN = 0;
+
+interface Pending {
+  resolve: (result: never) => void;
+  reject: (error: Error) => void;
+  onEvent?: (event: RunEvent) => void;
+}
+
+/** The host's end of one analysis worker. A worker that dies fails what it owed; the next request starts another. */
+export class WorkerClient {
+  private readonly wantedRun = new Int32Array(new SharedArrayBuffer(4));
+  private readonly pending = new Map<number, Pending>();
+  private worker?: Worker;
+  private lastId = NO_RUN;
+  private lastExport?: Promise<unknown>;
+  private closed = false;
+
+  constructor(
+    private readonly threads?: number,
+    private readonly script = join(__dirname, 'analysis-worker.js'),
+  ) {}
+
+  /** A new run cancels the one before it. */
+  request<Request extends WorkerRequest>(
+    request: Request,
+    onEvent?: (event: RunEvent) => void,
+  ): Promise<WorkerResults[Request['type']]> {
+    if (this.closed) return Promise.reject(new Cancelled());
+    const id = ++this.lastId;
+    if (request.type === 'run') Atomics.store(this.wantedRun, 0, id);
+    const result = new Promise<WorkerResults[Request['type']]>((resolve, reject) => {
+      (this.worker ??= this.start()).postMessage({ ...request, id });
+      this.pending.set(id, { resolve, reject, onEvent });
+    });
+    if (request.type === 'export') this.lastExport = result;
+    return result;
+  }
+
+  cancelRun(): void {
+    Atomics.store(this.wantedRun, 0, NO_RUN);
+  }
+
+  /** Lets an export finish first, so that it leaves no draft behind. */
+  async close(): Promise<void> {
+    this.closed = true;
+    this.cancelRun();
+    await Promise.allSettled([this.lastExport]);
+    const { worker } = this;
+    this.abandon(worker, new Cancelled());
+    await worker?.terminate();
+  }
+
+  private start(): Worker {
+    const workerData: WorkerSetup = { wantedRun: this.wantedRun, threads: this.threads };
+    // The host's own flags, such as --inspect, would stall a worker.
+    const worker = new Worker(this.script, { workerData, execArgv: [] });
+    worker.on('message', (message: FromWorker) => this.receive(message));
+    worker.on('error', (error: Error) => this.abandon(worker, error));
+    worker.on('exit', (status) =>
+      this.abandon(worker, new Error(`its thread stopped with status ${status}`)),
+    );
+    return worker;
+  }
+
+  private abandon(worker: Worker | undefined, cause: Error): void {
+    if (worker !== this.worker) return;
+    this.worker = undefined;
+    for (const { reject } of this.pending.values()) reject(cause);
+    this.pending.clear();
+  }
+
+  private receive(message: FromWorker): void {
+    const pending = this.pending.get(message.id);
+    if (!pending) return;
+    switch (message.type) {
+      case 'result':
+        pending.resolve(message.result as never);
+        break;
+      case 'cancelled':
+        pending.reject(new Cancelled());
+        break;
+      case 'badInput': {
+        const { message: sentence, ...place } = message.failure;
+        pending.reject(new InputError(sentence, place));
+        break;
+      }
+      case 'fault':
+        pending.reject(Object.assign(new Error(message.message), { stack: message.stack }));
+        break;
+      default:
+        pending.onEvent?.(message);
+        return;
+    }
+    this.pending.delete(message.id);
+  }
+}

@@ -1,0 +1,107 @@
+import type { Analysis, Progress } from '../core/analysis';
+import { runAnalysis } from '../core/analyze';
+import { StageCache } from '../core/cache';
+import { Cancelled, InputError } from '../core/errors';
+import type { Executor } from '../core/executor';
+import { loadColumns } from '../core/features/load';
+import type { Report } from '../core/report';
+import type { Sources } from '../core/table/source';
+import { exportChunks, writeExport } from '../node/exports';
+import type { RunEvent, RunFiles, SplitPoint, WorkerRequest, WorkerResults } from '../protocol';
+import { formatFor, openInput } from './open-input';
+import { splitPoints } from './split-points';
+
+type Request<Type> = Extract<WorkerRequest, { type: Type }>;
+
+interface Caller {
+  isCancelled: () => boolean;
+  tell: (event: RunEvent) => void;
+}
+
+/** Answers the host's requests for one analysis. They share a cache, so they must not overlap. */
+export class AnalysisService {
+  private readonly cache = new StageCache();
+  private latest: { analysis: Analysis; version: string; paths: string[] } | null = null;
+
+  constructor(private readonly executor: Executor) {}
+
+  async answer(request: WorkerRequest, caller: Caller): Promise<WorkerResults[keyof WorkerResults]> {
+    switch (request.type) {
+      case 'run':
+        return this.run(request, caller);
+      case 'locate':
+        return (await this.finished().analysis.dataset.locate([request.address]))[0];
+      case 'export':
+        return this.export(request);
+      case 'splitPoints':
+        return this.splitPoints(request);
+    }
+  }
+
+  private async run({ files, options }: Request<'run'>, { isCancelled, tell }: Caller): Promise<Report> {
+    if (isCancelled()) throw new Cancelled();
+    const sources = await openSources(files);
+    const version = JSON.stringify([sources.train.version, sources.test?.version, sources.labels?.version]);
+    // Rows of files that have since changed locate nothing, and would double the memory in use.
+    if (this.latest?.version !== version) this.latest = null;
+    const formats = {
+      trainFormat: formatFor(files.train, options.trainFormat),
+      testFormat: formatFor(files.test, options.testFormat),
+    };
+    const analysis = await runAnalysis(
+      sources,
+      { ...options, ...formats },
+      {
+        executor: this.executor,
+        cache: this.cache,
+        isCancelled,
+        onProgress: inSteps((progress) => tell({ type: 'progress', progress })),
+        onUpdate: (report) => tell({ type: 'update', report }),
+        onStageTime: (stage, milliseconds) => tell({ type: 'stageTime', stage, milliseconds }),
+      },
+    );
+    const paths = [files.train, files.test, files.labels].flatMap((file) =>
+      file && 'path' in file ? [file.path] : [],
+    );
+    this.latest = { analysis, version, paths };
+    return analysis.report;
+  }
+
+  private finished(): { analysis: Analysis; paths: string[] } {
+    if (!this.latest)
+      throw new InputError('The analysis of these files has not finished; run it again first.');
+    return this.latest;
+  }
+
+  private async export({ kind, path }: Request<'export'>): Promise<Uint8Array | null> {
+    const { analysis, paths } = this.finished();
+    if (path !== null) return writeExport(analysis, kind, path, paths).then(() => null);
+    const chunks: Buffer[] = [];
+    for await (const chunk of exportChunks(analysis, kind)) chunks.push(Buffer.from(chunk));
+    return Buffer.concat(chunks);
+  }
+
+  private async splitPoints({ file, column, format }: Request<'splitPoints'>): Promise<SplitPoint[]> {
+    const wanted = [{ name: column.name, type: column.by }];
+    const loaded = await loadColumns(await openInput(file), wanted, formatFor(file, format), this.executor);
+    return splitPoints(loaded.columns[0], loaded.rows);
+  }
+}
+
+async function openSources({ train, test, labels }: RunFiles): Promise<Sources> {
+  return {
+    train: await openInput(train),
+    test: test && (await openInput(test)),
+    labels: labels && (await openInput(labels)),
+  };
+}
+
+/** Passes on only a new label or a whole percent, so that a run sends a bounded number of messages. */
+function inSteps(report: (progress: Progress) => void): (progress: Progress) => void {
+  let last: Progress | undefined;
+  return (progress) => {
+    if (last?.label === progress.label && progress.fraction - last.fraction < 0.01) return;
+    last = progress;
+    report(progress);
+  };
+}

@@ -1,0 +1,35 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, it, vi } from 'vitest';
+import { readJson, root } from '../../../scripts/run.mjs';
+import { registerCommands } from '../../../src/extension/commands';
+
+const registered = vi.hoisted(() => []);
+vi.mock('vscode', () => ({
+  commands: { registerCommand: (name) => registered.push(name) },
+  Disposable: { from: () => {} },
+}));
+
+const { contributes, icon } = readJson('package.json');
+const declared = contributes.commands.map(({ command }) => command);
+
+describe('the manifest', () => {
+  it('lists the commands that the code registers', () => {
+    registerCommands({});
+    expect(registered.toSorted()).toEqual(declared.toSorted());
+  });
+
+  it('uses no other command of ours in a menu or the walkthrough', () => {
+    const used = [
+      ...Object.values(contributes.menus).flatMap((menu) => menu.map(({ command }) => command)),
+      ...JSON.stringify(contributes.walkthroughs).match(/covshift\.\w+/g),
+    ];
+    expect(declared).toEqual(expect.arrayContaining(used));
+  });
+
+  it('names only files that exist', () => {
+    const pages = contributes.walkthroughs.flatMap(({ steps }) => steps.map(({ media }) => media.markdown));
+    const files = [icon, ...pages, ...contributes.jsonValidation.map(({ url }) => url)];
+    expect(files.filter((file) => !existsSync(join(root, file)))).toEqual([]);
+  });
+});
