@@ -1,0 +1,129 @@
+import { type Command, InvalidArgumentError } from 'commander';
+import { inlineExecutor } from '../core/executor';
+import { nonRegularExperiment } from '../core/lab/non-regular';
+import { loadScaledTable } from '../core/lab/scaled-table';
+import { parseSettings, TRUTHS } from '../core/lab/settings';
+import { runToEnd, type Simulation } from '../core/lab/simulation';
+import { sincExperiment } from '../core/lab/sinc';
+import { slopeExperiment } from '../core/lab/slope';
+import { toyExperiment } from '../core/lab/toy';
+import { transductiveExperiment } from '../core/lab/transductive';
+import type { PerSide } from '../core/sides';
+import type { Normal } from '../core/weights/gaussian-ratio';
+import { openFileSource } from '../node/file-source';
+import { printWarnings } from './findings-text';
+import { addFormatFlags, type Flags, optionsFromFlags } from './flags';
+import { nonRegularText, sincText, slopeText, toyText, transductiveText } from './lab-text';
+import { progressBar } from './progress';
+import { inertLines, printOut } from './terminal';
+import { choiceValue, listValue, numberValue } from './values';
+
+function normalValue(text: string): Normal {
+  const parts = text.split(',').map((part) => (part.trim() === '' ? NaN : Number(part)));
+  if (parts.length !== 2 || !parts.every(Number.isFinite)) {
+    throw new InvalidArgumentError('It must be a mean and an sd, such as 1,0.5.');
+  }
+  return { mean: parts[0], sd: parts[1] };
+}
+
+async function print<Result>(
+  simulation: Simulation<Result>,
+  text: (result: Result) => string[][],
+  { json }: Flags,
+): Promise<void> {
+  const bar = progressBar();
+  const result = runToEnd(simulation, (fraction) => bar.update({ label: 'Simulating', fraction }));
+  bar.clear();
+  // The points that the panel draws would bury the figures.
+  const withoutPlot = (key: string, value: unknown): unknown => (key === 'plot' ? undefined : value);
+  const sections = (): string[] => text(result).map((lines) => lines.join('\n'));
+  await printOut(`${json ? inertLines(JSON.stringify(result, withoutPlot, 2)) : sections().join('\n\n')}\n`);
+}
+
+const withJson = (command: Command): Command => command.option('--json', 'print the result as JSON');
+
+function simulated(command: Command, { trials, seed }: { trials: number; seed: number }): Command {
+  command.option('--trials <n>', 'how many samples to average over', numberValue, trials);
+  return withJson(command.option('--seed <n>', 'of the random numbers', numberValue, seed));
+}
+
+function withSpreads(command: Command, { trainSd, testSd }: { trainSd: number; testSd: number }): Command {
+  return command
+    .option('--train-sd <s>', 'of the training inputs, about 0', numberValue, trainSd)
+    .option('--test-sd <s>', 'of the test inputs, about 0', numberValue, testSd);
+}
+
+function addSinc(lab: Command): void {
+  const paper = parseSettings('sinc');
+  const command = lab
+    .command('sinc')
+    .description('a line learns sinc(x): errors, their bound, Table 1, and SC against IWSC')
+    .option(
+      '--train <mean,sd>',
+      `training inputs (default: ${paper.trainMean},${paper.trainSd})`,
+      normalValue,
+    )
+    .option('--test <mean,sd>', `test inputs (default: ${paper.testMean},${paper.testSd})`, normalValue)
+    .option('--noise-sd <s>', 'of the training targets', numberValue, paper.noiseSd)
+    .option('--truth <shape>', 'sinc, or line for a model with no bias', choiceValue(TRUTHS), paper.truth)
+    .option('--test-offset <d>', 'added to the test targets', numberValue, paper.testOffset)
+    .option('--test-noise-ratio <r>', 'test noise sd over --noise-sd', numberValue, paper.testNoiseRatio)
+    .option('--rows <n>', 'training rows for SC and IWSC', numberValue, paper.rows)
+    .option('--prior-precision <k>', 'κ for SC and IWSC', numberValue, paper.priorPrecision);
+  simulated(command, paper).action(({ train, test, ...flags }: Flags & Partial<PerSide<Normal>>) => {
+    const inputs = { trainMean: train?.mean, trainSd: train?.sd, testMean: test?.mean, testSd: test?.sd };
+    return print(sincExperiment(parseSettings('sinc', { ...flags, ...inputs })), sincText, flags);
+  });
+}
+
+function addSlopes(lab: Command): void {
+  const slope = lab
+    .command('slope')
+    .alias('example1')
+    .description('Example 1: a shift changes the speed of learning');
+  simulated(withSpreads(slope, parseSettings('slope')), parseSettings('slope')).action((flags: Flags) =>
+    print(slopeExperiment(parseSettings('slope', flags)), slopeText, flags),
+  );
+  const product = lab
+    .command('non-regular')
+    .description('the errors of y = a·b·x, which is not a regular model');
+  withJson(withSpreads(product, parseSettings('non-regular'))).action((flags: Flags) =>
+    print(nonRegularExperiment(parseSettings('non-regular', flags)), nonRegularText, flags),
+  );
+}
+
+function addToy(lab: Command): void {
+  const defaults = parseSettings('toy');
+  const command = lab
+    .command('toy')
+    .alias('jtest')
+    .description('Ĵ_test against the true error at given test points')
+    .option('--rows <n>', 'training rows', numberValue, defaults.rows)
+    .option('--noise-sd <s>', 'of the targets', numberValue, defaults.noiseSd)
+    .option('--misfit <d>', "the truth's distance from the model", numberValue, defaults.misfit);
+  simulated(command, defaults).action((flags: Flags) =>
+    print(toyExperiment(parseSettings('toy', flags)), toyText, flags),
+  );
+}
+
+function addTransductive(lab: Command): void {
+  const command = lab
+    .command('transductive')
+    .description('Ĵ_test, LOO and SC each choose λ on samples of your table')
+    .argument('<file>', 'a CSV; - reads standard input')
+    .requiredOption('--target <name>', 'the numeric column to predict')
+    .option('--ignore <a,b>', 'leave these columns out', listValue);
+  simulated(command, parseSettings('transductive')).action(async (path: string, flags: Flags) => {
+    const settings = parseSettings('transductive', flags);
+    const { trainFormat } = optionsFromFlags({ ...flags, train: path });
+    const table = await loadScaledTable(await openFileSource(path), settings, inlineExecutor, trainFormat);
+    printWarnings(table.findings);
+    await print(transductiveExperiment(table, settings), transductiveText, flags);
+  });
+  addFormatFlags(command, 'File format:');
+}
+
+export function addLabCommand(program: Command): void {
+  const lab = program.command('lab').description("run the experiments of the method's two papers");
+  for (const add of [addSinc, addSlopes, addToy, addTransductive]) add(lab);
+}

@@ -1,0 +1,87 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { Cancelled, InputError, messageOf } from '../core/errors';
+import type { Executor } from '../core/executor';
+import { nonRegularExperiment } from '../core/lab/non-regular';
+import { loadScaledTable } from '../core/lab/scaled-table';
+import { type ExperimentName, parseSettings } from '../core/lab/settings';
+import type { Simulation } from '../core/lab/simulation';
+import { sincExperiment } from '../core/lab/sinc';
+import { slopeExperiment } from '../core/lab/slope';
+import { toyExperiment } from '../core/lab/toy';
+import { transductiveExperiment } from '../core/lab/transductive';
+import type { Answer, Results, ToLabWorker } from '../lab-protocol';
+import { openInput } from './open-input';
+
+type Run = Extract<ToLabWorker, { type: 'run' }>;
+
+/** Trials run for this long between looks at the inbox, and so before the first answer. */
+const SLICE_MS = 20;
+const ANSWER_EVERY_MS = 300;
+const FEWEST_TRIALS = 2;
+
+/** Runs the latest request, answering at once from a few trials and then from more and more. */
+export class LabRunner {
+  private latest?: ToLabWorker;
+
+  constructor(private readonly answer: (answer: Answer) => void) {}
+
+  async receive(request: ToLabWorker): Promise<void> {
+    this.latest = request;
+    if (request.type === 'stop') return;
+    try {
+      await this.giveWay(request);
+      await this.refine(request, await this.prepare(request));
+    } catch (error) {
+      if (error instanceof Cancelled) return;
+      const message =
+        error instanceof InputError ? error.message : `The experiment failed: ${messageOf(error)}`;
+      this.answer({ type: 'failed', id: request.id, message });
+    }
+  }
+
+  /** Lets waiting messages in, and ends this run if there was one. */
+  private async giveWay(run: Run): Promise<void> {
+    await nextTurn();
+    if (this.latest !== run) throw new Cancelled();
+  }
+
+  private async prepare(run: Run): Promise<Simulation<Results[ExperimentName]>> {
+    switch (run.experiment) {
+      case 'sinc':
+        return sincExperiment(parseSettings('sinc', run.settings));
+      case 'slope':
+        return slopeExperiment(parseSettings('slope', run.settings));
+      case 'non-regular':
+        return nonRegularExperiment(parseSettings('non-regular', run.settings));
+      case 'toy':
+        return toyExperiment(parseSettings('toy', run.settings));
+      case 'transductive': {
+        if (!run.file) throw new InputError('The comparison needs a CSV.');
+        const settings = parseSettings('transductive', run.settings);
+        const executor: Executor = {
+          threads: 1,
+          run: (task, input) => this.giveWay(run).then(() => task.run(input)),
+        };
+        return transductiveExperiment(
+          await loadScaledTable(await openInput(run.file), settings, executor),
+          settings,
+        );
+      }
+    }
+  }
+
+  private async refine(run: Run, simulation: Simulation<Results[ExperimentName]>): Promise<void> {
+    const { trials } = simulation;
+    let nextAnswer = 0;
+    for (let done = 0; ; await this.giveWay(run)) {
+      const sliceEnd = performance.now() + SLICE_MS;
+      for (; done < trials && (done < FEWEST_TRIALS || performance.now() < sliceEnd); done++)
+        simulation.runTrial();
+      const share = done === trials ? 1 : done / trials;
+      if (share < 1 && performance.now() < nextAnswer) continue;
+      this.answer({ type: 'result', id: run.id, result: simulation.result(), share });
+      if (share === 1) return;
+      nextAnswer = performance.now() + ANSWER_EVERY_MS;
+    }
+  }
+}

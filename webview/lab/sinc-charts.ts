@@ -1,0 +1,133 @@
+import { formatNumber, plural } from '../../src/core/format';
+import { readBias, readBound, readPriors } from '../../src/core/lab/readings';
+import type { SincResult } from '../../src/core/lab/sinc';
+import type { Line } from '../../src/core/lab/sinc-world';
+import type { Axis, PlotSpec, Point, Series } from '../charts/spec';
+import { pointsOf, SIZE_AXIS } from './view';
+
+const CRITERIA = [
+  { key: 'sc', name: 'SC', tone: 'purple' },
+  { key: 'iwsc', name: 'IWSC', tone: 'green' },
+] as const;
+
+function inputAxis({ plot: { grid } }: SincResult): Axis {
+  return { label: 'Input x', min: grid[0], max: grid[grid.length - 1] };
+}
+
+/** The rows and the truth, on which each learnt line is drawn. */
+function backdrop({ plot: { grid, samples, truth } }: SincResult): Series[] {
+  const series: Series[] = [
+    {
+      label: 'Training rows',
+      kind: 'points',
+      tone: 'train',
+      points: pointsOf(samples.train.x, samples.train.y),
+    },
+    { label: 'Test rows', kind: 'points', tone: 'test', points: pointsOf(samples.test.x, samples.test.y) },
+    { label: 'Truth', kind: 'line', tone: 'ink', points: pointsOf(grid, truth.train) },
+  ];
+  if (truth.test[0] === truth.train[0]) return series;
+  return [...series, { label: 'Test truth', kind: 'line', tone: 'test', points: pointsOf(grid, truth.test) }];
+}
+
+export function fitChart(result: SincResult): PlotSpec {
+  const { grid, fit } = result.plot;
+  const band = grid.map((x, i) => ({ x, y: fit.high[i], low: fit.low[i] }));
+  return {
+    title: `A line fitted to ${plural(result.priors.rows, 'training row')}`,
+    description: readBias(result),
+    x: inputAxis(result),
+    y: { label: 'Target y' },
+    series: [
+      { label: '±2 sd', kind: 'band', tone: 'purple', points: band },
+      ...backdrop(result),
+      { label: 'Fit', kind: 'line', tone: 'purple', dash: 'dashed', points: pointsOf(grid, fit.mean) },
+    ],
+  };
+}
+
+export function densityChart(result: SincResult): PlotSpec {
+  const { grid, density } = result.plot;
+  return {
+    title: 'Where the inputs fall',
+    description: 'The Gaussian density of the inputs on each side.',
+    x: inputAxis(result),
+    y: { label: 'Density', min: 0 },
+    series: [
+      { label: 'Training', kind: 'line', tone: 'train', points: pointsOf(grid, density.train) },
+      { label: 'Test', kind: 'line', tone: 'test', points: pointsOf(grid, density.test) },
+    ],
+  };
+}
+
+export function errorChart(result: SincResult): PlotSpec {
+  const along = (key: 'g0' | 'g1' | 'g01' | 'bound'): Point[] =>
+    result.curve.map((point) => ({ x: point.n, y: (point[key] ?? 0) > 0 ? point[key] : null }));
+  const bound: Series = { label: 'Bound', kind: 'line', tone: 'ink', points: along('bound') };
+  return {
+    title: 'Error as the training set grows',
+    description: readBound(result),
+    x: SIZE_AXIS,
+    y: { label: 'Error G (KL divergence)', log: true },
+    series: [
+      ...(result.m === null ? [] : [bound]),
+      { label: 'G⁰¹ = G⁰ − B₀ + B₁', kind: 'line', tone: 'green', points: along('g01') },
+      { label: 'G⁰, training side', kind: 'line', tone: 'train', marked: true, points: along('g0') },
+      { label: 'G¹, test side', kind: 'line', tone: 'test', marked: true, points: along('g1') },
+    ],
+  };
+}
+
+export function priorLinesChart(result: SincResult): PlotSpec {
+  const { grid, priors } = result.plot;
+  return {
+    title: 'The prior mean that each chooses',
+    description: readPriors(result),
+    x: inputAxis(result),
+    y: { label: 'Target y' },
+    series: [
+      ...backdrop(result),
+      ...CRITERIA.map(({ key, name, tone }): Series => ({
+        label: name,
+        kind: 'line',
+        tone,
+        dash: key === 'sc' ? 'dashed' : undefined,
+        points: pointsOf(grid, priors[key].along),
+      })),
+    ],
+  };
+}
+
+export function surfacesChart({ plot: { priors, testLine } }: SincResult): PlotSpec {
+  const at = ({ intercept, slope }: Line): Point => ({ x: intercept, y: slope });
+  const where = (line: Line): string =>
+    `intercept ${formatNumber(line.intercept)} and slope ${formatNumber(line.slope)}`;
+  const contours = CRITERIA.flatMap(({ key, name, tone }) =>
+    priors[key].contours.map(({ rise, points }): Series => ({
+      label: `${name}, ${rise} above its minimum`,
+      kind: 'line',
+      tone,
+      dash: key === 'sc' ? 'solid' : 'dotted',
+      unlisted: true,
+      points: points.map(at),
+    })),
+  );
+  const mark = (label: string, tone: Series['tone'], line: Line): Series => ({
+    label,
+    kind: 'points',
+    tone,
+    marked: true,
+    points: [at(line)],
+  });
+  return {
+    title: `Their surfaces over μ: contours at +${priors.sc.contours.map(({ rise }) => rise).join(', +')}`,
+    description: `SC is least at ${where(priors.sc.best)}, and IWSC at ${where(priors.iwsc.best)}.`,
+    x: { label: 'Prior intercept μ₁' },
+    y: { label: 'Prior slope μ₂' },
+    series: [
+      ...contours,
+      ...CRITERIA.map(({ key, name, tone }) => mark(`${name}'s minimum`, tone, priors[key].best)),
+      mark('Best line for the test side', 'test', testLine),
+    ],
+  };
+}
