@@ -41,7 +41,7 @@ async function predict(modelPath: string, path: string, flags: PredictFlags): Pr
   printWarnings(findings);
 
   const predictions = applyModel(model, columns, rows);
-  const used = usedIndices(origins.lines.length, origins.fileRow);
+  const used = usedIndices(origins);
   const chunks = joinableCsv({ lines: origins.lines, ids }, ['prediction'], (row) =>
     used[row] < 0 ? '' : numberCell(predictions[used[row]]),
   );

@@ -1,3 +1,5 @@
+import type { RowOrigins } from '../core/features/dataset';
+
 const ROWS_PER_CHUNK = 8192;
 const PLAIN_NUMBER = /^[+-]?(\d+([.,]\d*)?|[.,]\d+)(e[+-]?\d+)?$/i;
 const FORMULA_START = /^(\s*[=+\-@＝＋－＠]|[\t\r])/;
@@ -40,8 +42,8 @@ export function* joinableCsv(
 }
 
 /** For each data row of the file, its index among the rows used, or -1. */
-export function usedIndices(fileRows: number, fileRowOfUsed: Uint32Array): Int32Array {
-  const indices = new Int32Array(fileRows).fill(-1);
-  for (let used = 0; used < fileRowOfUsed.length; used++) indices[fileRowOfUsed[used]] = used;
+export function usedIndices({ lines, fileRow }: RowOrigins): Int32Array {
+  const indices = new Int32Array(lines.length).fill(-1);
+  for (let used = 0; used < fileRow.length; used++) indices[fileRow[used]] = used;
   return indices;
 }

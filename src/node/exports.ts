@@ -6,7 +6,7 @@ import type { Dataset } from '../core/features/dataset';
 import type { Side } from '../core/sides';
 import { renderHtmlReport } from '../export/html';
 import type { ExportKind } from '../protocol';
-import { joinableCsv, numberCell, usedIndices } from './csv-text';
+import { type FileRows, joinableCsv, numberCell, usedIndices } from './csv-text';
 import { writeWhole } from './write-whole';
 
 export const EXPORT_FILES: Record<ExportKind, string> = {
@@ -75,30 +75,34 @@ async function htmlReport({ report }: Analysis): Promise<string> {
   return renderHtmlReport(report, { script, style });
 }
 
-function predictionsCsv({ dataset, rows: { predictions, supported } }: Analysis): AsyncGenerator<string> {
-  return sideCsv(dataset, 'test', ['prediction', 'lower', 'upper', 'supported'], ',-inf,inf,false', (row) => {
-    const values = predictions
-      ? [predictions.value[row], predictions.lower[row], predictions.upper[row]]
-      : [NaN, -Infinity, Infinity];
-    return `${values.map(numberCell).join(',')},${supported[row] ? 'true' : 'false'}`;
+async function* predictionsCsv({
+  dataset,
+  rows: { predictions, supported },
+}: Analysis): AsyncGenerator<string> {
+  const { train, test } = dataset.origins;
+  const tested = usedIndices(test);
+  const trained = train.lines === test.lines ? usedIndices(train) : null;
+  const names = ['prediction', 'lower', 'upper', 'supported'];
+  yield* joinableCsv(await fileRows(dataset, 'test'), names, (fileRow) => {
+    // A split's training row is neither supported nor unsupported, so all its cells are empty.
+    if (trained && trained[fileRow] >= 0) return ',,,';
+    const row = tested[fileRow];
+    const flag = row >= 0 && supported[row] ? 'true' : 'false';
+    if (row < 0 || !predictions) return `,-inf,inf,${flag}`;
+    const { value, lower, upper } = predictions;
+    return `${numberCell(value[row])},${numberCell(lower[row])},${numberCell(upper[row])},${flag}`;
   });
 }
 
-function weightsCsv({ dataset, rows }: Analysis): AsyncGenerator<string> {
-  return sideCsv(dataset, 'train', ['weight'], '0', (row) => numberCell(rows.trainWeights[row]));
+async function* weightsCsv({ dataset, rows: { trainWeights } }: Analysis): AsyncGenerator<string> {
+  const used = usedIndices(dataset.origins.train);
+  yield* joinableCsv(await fileRows(dataset, 'train'), ['weight'], (fileRow) =>
+    used[fileRow] < 0 ? '0' : numberCell(trainWeights[used[fileRow]]),
+  );
 }
 
-/** One row for each row of a side's file. Those that the side did not use, as in a split, get `unused`. */
-async function* sideCsv(
-  dataset: Dataset,
-  side: Side,
-  names: string[],
-  unused: string,
-  cellsOf: (usedRow: number) => string,
-): AsyncGenerator<string> {
-  const { lines, fileRow } = dataset.origins[side];
+async function fileRows(dataset: Dataset, side: Side): Promise<FileRows> {
   const id = dataset.columns.find(({ name, present }) => name === dataset.id && present[side]);
   const ids = id ? { name: id.name, values: await dataset.readIds(side) } : null;
-  const used = usedIndices(lines.length, fileRow);
-  yield* joinableCsv({ lines, ids }, names, (row) => (used[row] < 0 ? unused : cellsOf(used[row])));
+  return { lines: dataset.origins[side].lines, ids };
 }
