@@ -1,3 +1,5 @@
+import { InputError } from '../errors';
+
 /** A file's bytes, read a piece at a time. The shells supply it; the core never opens a file. */
 export interface ByteSource {
   /** For messages: the file's name, without its folder. */
@@ -26,4 +28,15 @@ export interface Sources {
   train: ByteSource;
   test?: ByteSource;
   labels?: ByteSource;
+}
+
+/** Fills `target`, which must lie within the size that the source gave. */
+export async function readInto(source: ByteSource, target: Uint8Array, offset: number): Promise<Uint8Array> {
+  if (target.length === 0 || (await source.read(target, offset)) === target.length) return target;
+  throw new InputError(`${source.name} changed while it was being read.`, { file: source.name });
+}
+
+/** Up to `length` bytes from `offset` on. */
+export function readBytes(source: ByteSource, offset: number, length: number): Promise<Uint8Array> {
+  return readInto(source, new Uint8Array(Math.max(0, Math.min(length, source.size - offset))), offset);
 }

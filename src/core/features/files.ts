@@ -1,0 +1,90 @@
+import type { StageCache } from '../cache';
+import type { Executor } from '../executor';
+import type { FormatOverrides, Options } from '../options';
+import { allFinished } from '../table/read-columns';
+import type { Sources } from '../table/source';
+import { Table } from '../table/table';
+import { fileNotes } from './file-notes';
+import { joinColumns, type JoinedColumn } from './join';
+import { addLabels } from './labels';
+import { requireNamed } from './lookup';
+import type { InputFile, Note, SourceName } from './notes';
+import { duplicateNotes, hasHeader, pairColumns } from './pairs';
+
+export interface LoadContext {
+  executor: Executor;
+  cache: StageCache;
+  onProgress?: (fraction: number) => void;
+}
+
+interface InputFiles {
+  train: InputFile;
+  test?: InputFile;
+  labels?: InputFile;
+}
+
+/** Every file's columns, matched and typed, before any row is set aside or any role given. */
+export interface JoinedFiles extends InputFiles {
+  columns: JoinedColumn[];
+  /** The name of the column that the labels file supplies. */
+  labelled?: string;
+  notes: Note[];
+}
+
+async function readFiles(sources: Sources, options: Options, context: LoadContext): Promise<InputFiles> {
+  const { executor, cache, onProgress } = context;
+  const total = sources.train.size + (sources.test?.size ?? 0) + (sources.labels?.size ?? 0);
+  let done = 0;
+  const onBytes = (bytes: number): void => onProgress?.(Math.min(1, (done += bytes) / total));
+  const read = async (source: SourceName, format: FormatOverrides): Promise<InputFile | undefined> => {
+    const bytes = sources[source];
+    if (!bytes) return undefined;
+    const { separator, encoding, decimal, dateOrder, header } = format;
+    const inputs = [bytes.version, bytes.name, separator, encoding, decimal, dateOrder, header];
+    const table = await cache.get(`table:${source}`, inputs, () =>
+      Table.read(bytes, format, { executor, onBytes }),
+    );
+    return { source, table };
+  };
+  const [train, test, labels] = await allFinished([
+    read('train', options.trainFormat),
+    read('test', options.testFormat),
+    options.target === null
+      ? Promise.resolve(undefined)
+      : read('labels', { decimal: options.trainFormat.decimal }),
+  ]);
+  return { train: train as InputFile, test, labels };
+}
+
+async function join(files: InputFiles, options: Options, executor: Executor): Promise<JoinedFiles> {
+  const { train, test, labels } = files;
+  const target = options.target ?? undefined;
+  const pairs = pairColumns(train, test, target);
+  const labelled = labels && (await addLabels(pairs, labels, train.table, target, { executor })).name;
+  const given = new Map(
+    options.types.map(({ column, type }) => [
+      requireNamed(pairs, column, train.table.name, 'for --type'),
+      type,
+    ]),
+  );
+  const rows = { train: train.table.rows, test: test?.table.rows ?? 0 };
+  const columns = await joinColumns(pairs, given, rows, { executor });
+  const notes = [train, test, labels].flatMap((file) =>
+    file ? [...fileNotes(file), ...duplicateNotes(file)] : [],
+  );
+  return { ...files, columns, labelled, notes };
+}
+
+export async function loadFiles(
+  sources: Sources,
+  options: Options,
+  context: LoadContext,
+): Promise<JoinedFiles> {
+  const files = await readFiles(sources, options, context);
+  const { train, test, labels } = files;
+  const targetShapesColumns = labels !== undefined || (test && !(hasHeader(train) && hasHeader(test)));
+  const choices = JSON.stringify([options.types, targetShapesColumns && options.target]);
+  return context.cache.get('joined-files', [train.table, test?.table, labels?.table, choices], () =>
+    join(files, options, context.executor),
+  );
+}

@@ -1,0 +1,130 @@
+import { quoteColumn } from '../format';
+import { sharedFloat64, sharedInt32 } from '../numeric/buffers';
+import type { ColumnType } from '../options';
+import { perSide, type PerSide, type Side } from '../sides';
+import type { ColumnCells, LevelCells, ValueCells } from '../table/column-builder';
+import { hasMoreValuesThan, kindOfLevels } from '../table/column-types';
+import { allFinished, type ReadContext } from '../table/read-columns';
+import { countOf } from '../table/tally';
+import type { CellType } from '../table/table';
+import { flag, quoteCell } from '../table/wording';
+import { cellNotes, firstWord } from './cell-notes';
+import type { DataColumn } from './dataset';
+import { mergeLevels } from './levels';
+import { headerOf, type Note, type Slot } from './notes';
+import { slotsOf, type Pair } from './pairs';
+
+/** A column with one type across the files, over all their rows. */
+export interface JoinedColumn extends Pair {
+  data: DataColumn;
+  /** The user's choice of type. */
+  givenType?: ColumnType;
+  hasTooManyLevels: boolean;
+  cells: Map<Slot, ColumnCells>;
+  notes: Note[];
+}
+
+const ownType = (slot?: Slot): CellType | null => slot?.table.types[slot.index] ?? null;
+
+/** Reads each slot as its type, with at most one pass over each file. */
+async function readSlots(wanted: [Slot, CellType][], context: ReadContext): Promise<Map<Slot, ColumnCells>> {
+  const cells = new Map<Slot, ColumnCells>();
+  const tables = [...new Set(wanted.map(([slot]) => slot.table))];
+  const reads = tables.map(async (table) => {
+    const own = wanted.filter(([slot]) => slot.table === table);
+    const columns = await table.columnsAs(
+      own.map(([{ index }, type]) => ({ index, type })),
+      context,
+    );
+    own.forEach(([slot], j) => cells.set(slot, columns[j]));
+  });
+  await allFinished(reads);
+  return cells;
+}
+
+/** Where the files disagree, measurements in training stay measurements, and anything else is a category. */
+async function commonType({ train, test }: Pair, context: ReadContext): Promise<CellType> {
+  const [ours, theirs] = [ownType(train), ownType(test)];
+  if (!train || ours === null || theirs === null || ours === theirs) return ours ?? theirs ?? 'number';
+  const [cells] = await train.table.columnsAs([{ index: train.index, type: ours }], context);
+  return 'values' in cells && hasMoreValuesThan(cells.values, 12) ? ours : 'category';
+}
+
+function typeNotes({ name, train, test, data, cells, givenType }: Omit<JoinedColumn, 'notes'>): Note[] {
+  const [ours, theirs] = [ownType(train), ownType(test)];
+  const column = quoteColumn(name);
+  const words = { number: 'numbers', date: 'dates', category: 'text' };
+  if (train && test && ours && theirs && ours !== theirs && !givenType) {
+    const other = data.type === ours ? theirs : ours;
+    const message = `${column} holds ${words[ours]} in ${train.table.name} but ${words[theirs]} in ${test.table.name}, and is read as a ${data.type} in both; ${flag('type', `${name}=${other}`)} overrides that.`;
+    return [{ code: 'type-conflict', severity: 'warning', message, at: headerOf(test, name) }];
+  }
+  const [[slot, first]] = cells;
+  const kind = 'codes' in first && !givenType ? kindOfLevels(first) : 'word';
+  if ('levels' in data && (kind === 'number' || kind === 'date')) {
+    const message = `${column} mixes ${words[kind]} with words such as ${quoteCell(firstWord(data.levels) ?? '')}, so it is read as a category; ${flag('type', `${name}=${kind}`)} makes the words missing.`;
+    return [{ code: 'mixed-column', severity: 'warning', message, at: headerOf(slot, name) }];
+  }
+  const inPercent = [...cells].filter(([, own]) => countOf(own.tally, 'percent') > 0).map(([each]) => each);
+  if (!ours || !theirs || inPercent.length !== 1) return [];
+  const message = `${column} has percent signs only in ${inPercent[0].table.name}, where 12% is read as 12; check that both files use the same scale.`;
+  return [{ code: 'percent-in-one-file', severity: 'warning', message, at: headerOf(inPercent[0], name) }];
+}
+
+/** A side's vector: all missing if it lacks the column, and in the training rows' order if from a labels file. */
+function onSide<V extends Float64Array | Int32Array>(own: V | undefined, blank: () => V, slot?: Slot): V {
+  if (own && !slot?.alignment) return own;
+  const vector = blank();
+  slot?.alignment?.forEach((from, row) => {
+    if (own && from >= 0) vector[row] = own[from];
+  });
+  return vector;
+}
+
+function toData(
+  pair: Pair,
+  type: CellType,
+  cells: Map<Slot, ColumnCells>,
+  rows: PerSide<number>,
+): Pick<JoinedColumn, 'data' | 'hasTooManyLevels'> {
+  const base = {
+    name: pair.name,
+    role: 'input',
+    present: perSide((side) => pair[side] !== undefined),
+  } as const;
+  const position = (side: Side): number => [...cells.keys()].findIndex((slot) => slot === pair[side]);
+  if (type !== 'category') {
+    const own = [...cells.values()] as (ValueCells | undefined)[];
+    const values = perSide((side) =>
+      onSide(own[position(side)]?.values, () => sharedFloat64(rows[side]).fill(NaN), pair[side]),
+    );
+    return { data: { ...base, type, values }, hasTooManyLevels: false };
+  }
+  const { levels, codes: own } = mergeLevels([...cells.values()] as LevelCells[]);
+  const codes = perSide((side) =>
+    onSide(own[position(side)], () => sharedInt32(rows[side]).fill(-1), pair[side]),
+  );
+  return { data: { ...base, type, levels: levels ?? ['(text)'], codes }, hasTooManyLevels: levels === null };
+}
+
+/** Gives each pair one type, the user's where `given` has one, and both sides' values in it. */
+export async function joinColumns(
+  pairs: Pair[],
+  given: Map<Pair, ColumnType>,
+  rows: PerSide<number>,
+  context: ReadContext,
+): Promise<JoinedColumn[]> {
+  const types: CellType[] = [];
+  for (const pair of pairs) {
+    const type = given.get(pair) ?? (await commonType(pair, context));
+    types.push(type === 'text' ? 'category' : type);
+  }
+  const wanted = pairs.flatMap((pair, j) => slotsOf(pair).map((slot): [Slot, CellType] => [slot, types[j]]));
+  const allCells = await readSlots(wanted, context);
+  return pairs.map((pair, j) => {
+    const cells = new Map(slotsOf(pair).map((slot) => [slot, allCells.get(slot) as ColumnCells]));
+    const column = { ...pair, ...toData(pair, types[j], cells, rows), cells, givenType: given.get(pair) };
+    const onCells = [...cells].flatMap(([slot, own]) => cellNotes(slot, pair.name, own));
+    return { ...column, notes: [...typeNotes(column), ...onCells] };
+  });
+}

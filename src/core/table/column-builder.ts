@@ -1,0 +1,61 @@
+import { sharedFloat64, sharedInt32 } from '../numeric/buffers';
+import { LIMITS } from './limits';
+import type { ColumnJob, ParsedColumn } from './parse-chunk';
+import type { Reading, ValueReading } from './readings';
+import { addTally, type Tally } from './tally';
+
+export interface ValueCells {
+  reading: ValueReading;
+  values: Float64Array;
+  tally: Tally;
+}
+
+export interface LevelCells {
+  /** As written, in order of first appearance. Null when there are too many: codes are then 0 or -1. */
+  levels: string[] | null;
+  codes: Int32Array;
+  tally: Tally;
+}
+
+export type ColumnCells = ValueCells | LevelCells;
+
+/** Joins the chunks of one column in place, closing the gaps that blank and ragged records leave. */
+export class ColumnBuilder {
+  readonly job: ColumnJob;
+  private readonly tally: Tally = {};
+  private readonly levels: string[] = [];
+  private readonly codeOf = new Map<string, number>();
+
+  constructor(index: number, reading: Reading, capacity: number) {
+    this.job = { index, reading, target: 'way' in reading ? sharedFloat64(capacity) : sharedInt32(capacity) };
+  }
+
+  /** Takes the next chunk's `rows`, which were written at `from` and belong at `to`. */
+  add(parsed: ParsedColumn | null, rows: number, from: number, to: number): void {
+    const { target } = this.job;
+    if (from !== to) target.copyWithin(to, from, from + rows);
+    if (!parsed) return;
+    addTally(this.tally, parsed.tally, to);
+    if (target instanceof Float64Array || this.job.presenceOnly) return;
+    const codes = parsed.levels.map((level) => this.code(level));
+    for (let row = to; row < to + rows; row++) if (target[row] >= 0) target[row] = codes[target[row]];
+    if (this.codeOf.size > LIMITS.levels) this.job.presenceOnly = true;
+  }
+
+  finish(rows: number): ColumnCells {
+    const { tally, job } = this;
+    const { reading, target } = job;
+    if ('way' in reading) return { reading, values: target.subarray(0, rows) as Float64Array, tally };
+    const codes = target.subarray(0, rows) as Int32Array;
+    if (!job.presenceOnly) return { levels: this.levels, codes, tally };
+    for (let row = 0; row < rows; row++) codes[row] = Math.min(0, codes[row]);
+    return { levels: null, codes, tally };
+  }
+
+  private code(level: string): number {
+    if (this.job.reading.type === 'verbatim') return this.levels.push(level) - 1;
+    let code = this.codeOf.get(level);
+    if (code === undefined) this.codeOf.set(level, (code = this.levels.push(level) - 1));
+    return code;
+  }
+}

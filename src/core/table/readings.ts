@@ -1,0 +1,51 @@
+import { parseDate, type DateOrder } from './dates';
+import { isMissing, parseNumber, type DecimalMark } from './numbers';
+
+export type ValueReading = { type: 'number'; way: DecimalMark } | { type: 'date'; way: DateOrder };
+
+/** How a column's cells become values. `verbatim` keeps every cell, where `category` keeps each level once. */
+export type Reading = ValueReading | { type: 'category' | 'verbatim' };
+
+export type CellKind = 'missing' | 'number' | 'date' | 'word';
+
+export function parseValue(text: string, reading: ValueReading): number {
+  return reading.type === 'number' ? parseNumber(text, reading.way) : parseDate(text, reading.way);
+}
+
+/** The same type, with the other decimal mark or the other order of day and month. */
+export function otherWay(reading: ValueReading): ValueReading {
+  return reading.type === 'number'
+    ? { type: 'number', way: reading.way === 'point' ? 'comma' : 'point' }
+    : { type: 'date', way: reading.way === 'mdy' ? 'dmy' : 'mdy' };
+}
+
+const PLAIN_NUMBER = /^-?\d{1,30}([.,]\d+)?$/;
+
+/** What a trimmed cell could be, read in any way. */
+export function kindOf(text: string): CellKind {
+  if (PLAIN_NUMBER.test(text)) return 'number';
+  if (isMissing(text)) return 'missing';
+  if (!/\d/.test(text)) return 'word';
+  if (!Number.isNaN(parseNumber(text, 'point')) || !Number.isNaN(parseNumber(text, 'comma'))) return 'number';
+  return Number.isNaN(parseDate(text, 'mdy')) && Number.isNaN(parseDate(text, 'dmy')) ? 'word' : 'date';
+}
+
+/** The kind of most of the cells that are not missing. */
+export function prevailingKind(cells: string[]): CellKind {
+  const counts = { missing: 0, number: 0, date: 0, word: 0 };
+  for (const cell of cells) counts[kindOf(cell)]++;
+  const filled = cells.length - counts.missing;
+  if (filled === 0) return 'missing';
+  if (2 * counts.number > filled) return 'number';
+  return 2 * counts.date > filled ? 'date' : 'word';
+}
+
+/** How many more cells can be read only in this way than only in the other. */
+export function votesFor(reading: ValueReading, cells: string[]): number {
+  const other = otherWay(reading);
+  let votes = 0;
+  for (const cell of cells) {
+    votes += Number(Number.isNaN(parseValue(cell, other))) - Number(Number.isNaN(parseValue(cell, reading)));
+  }
+  return votes;
+}
