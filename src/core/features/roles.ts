@@ -17,7 +17,7 @@ import {
 } from './left-out';
 import { headerOf, type Note } from './notes';
 import { slotsOf } from './pairs';
-import { isCounterName, isIdName, ordersRows } from './row-labels';
+import { isCounterName, isIdName, isPredictionName, ordersRows } from './row-labels';
 import { withGapsMissing, type ChosenRows } from './rows';
 import type { SpecialColumns } from './special-columns';
 
@@ -27,9 +27,6 @@ export interface Roles {
   id: JoinedColumn | undefined;
   notes: Note[];
 }
-
-const PREDICTION_NAME =
-  /^(y?_?(preds?|predictions?|predicted|hat|score)|(pred|predicted|prediction|oof)[_ .].*|.*[_ .](preds?|predictions?|predicted|hat))$/i;
 
 interface Verdict {
   /** What the column looks like, whether or not it is left out for that. */
@@ -93,7 +90,7 @@ function notesOn(
     role !== 'input' ||
     column.type !== 'number' ||
     special.included.has(joined) ||
-    !PREDICTION_NAME.test(name)
+    !isPredictionName(name)
   ) {
     return joined.notes;
   }

@@ -7,9 +7,9 @@ import type { CategoryColumn } from './dataset';
 /** The words of a name, whether joined by spaces, marks or capitals. */
 const wordsOf = (name: string): string =>
   name
-    .replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2')
+    .replace(/([a-z])([A-Z])/g, '$1 $2')
     .toLowerCase()
-    .replace(/[^\p{L}\p{N}#]+/gu, ' ')
+    .replace(/[\s_.:/()-]+/g, ' ')
     .trim();
 
 export const isIdName = (name: string): boolean =>
@@ -23,6 +23,11 @@ export const isCounterName = (name: string): boolean =>
 
 export const isTimeName = (name: string): boolean =>
   /(^| )(timestamp|datetime|date|epoch|unixtime|ts)( |$)|^(unix |event )?time( stamp)?$|^(created|updated)( at)?$/.test(
+    wordsOf(name),
+  );
+
+export const isPredictionName = (name: string): boolean =>
+  /^(y ?)?(pred|prediction|hat|score)s?$|^(pred|predicted|prediction|oof)( |$)| (preds?|predictions?|predicted|hat)$/.test(
     wordsOf(name),
   );
 
