@@ -36,3 +36,11 @@ it('the largest values are the end of the sorted vector', () => {
     seed: 1,
   });
 });
+
+it.each([
+  [100, 0.6, 0.4505071016822926],
+  [1000, 0.3, 0.27526478356265294],
+  [10_000, 0.85, 0.8058604675655681],
+])("k̂ of %i Pareto quantiles equals that of ArviZ 0.23's psislw", (rows, shape, expected) => {
+  expectClose(paretoTailIndex(tabulate(rows, (i) => ((i + 1) / rows) ** -shape)), expected);
+});
