@@ -104,14 +104,14 @@ function isProduct(a: Float64Array, b: Float64Array, y: Float64Array): boolean {
   return fitAll([a, b, a.map((value, i) => value * b[i])], y).unexplained <= EXACT;
 }
 
-/** y = a/b makes y·b a sum of a and y. The y which that implies is the check. */
+/** y = a/b makes y·b a sum of a, b and y. The y which that implies is the check. */
 function isRatio(a: Float64Array, b: Float64Array, y: Float64Array): boolean {
   const product = y.map((value, i) => value * b[i]);
-  const { chosen, coefficients, unexplained } = fitAll([a, y], product);
-  if (chosen.length < 2 || unexplained > 100 * EXACT) return false;
-  const [ofA, ofY] = [0, 1].map((j) => coefficients[chosen.indexOf(j)]);
-  const constant = mean(product) - ofA * mean(a) - ofY * mean(y);
-  const misses = y.map((value, i) => (value - (ofA * a[i] + constant) / (b[i] - ofY)) ** 2);
+  const { chosen, coefficients, unexplained } = fitAll([a, b, y], product);
+  if (chosen.length < 3 || unexplained > 100 * EXACT) return false;
+  const [ofA, ofB, ofY] = [0, 1, 2].map((j) => coefficients[chosen.indexOf(j)]);
+  const constant = mean(product) - ofA * mean(a) - ofB * mean(b) - ofY * mean(y);
+  const misses = y.map((value, i) => (value - (ofA * a[i] + ofB * b[i] + constant) / (b[i] - ofY)) ** 2);
   return sum(misses) <= EXACT * y.length * variance(y);
 }
 
