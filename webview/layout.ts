@@ -51,22 +51,31 @@ function navigation(page: Page, sections: Section[]): HTMLElement {
   return page.when(hasAnswer, el('nav', { 'aria-label': 'Parts' }, el('div', {}, links)));
 }
 
-/** What only the panel has. */
-export interface Extras {
+/** What only one of the two has. */
+interface Extras {
+  masthead?: Child;
   setup?: Child;
   sections?: Section[];
   status?: Child;
 }
 
 /** The page that the panel and the HTML report share. */
-export function mount(page: Page, { setup, sections = [], status }: Extras = {}): void {
+export function mount(page: Page, { masthead, setup, sections = [], status }: Extras): void {
   const all = [...SECTIONS, ...sections];
   document.body.append(
     navigation(page, all),
     el(
       'main',
       {},
-      el('div', { id: 'verdict', class: 'stack' }, files(page), verdict(page), figures(page), setup),
+      el(
+        'div',
+        { id: 'verdict', class: 'stack' },
+        masthead,
+        files(page),
+        verdict(page),
+        figures(page),
+        setup,
+      ),
       all.map((section) => drawSection(page, section)),
       status,
     ),

@@ -13,7 +13,7 @@ export interface View extends Pick<PanelState, 'runId' | 'status' | 'fileNames' 
   options: Options | null;
   /** Parts of the last run, on show until this run replaces them. */
   stale: (keyof Report)[];
-  /** On paper, lists are whole and not paged. */
+  /** The page is being laid out for paper. */
   printing?: boolean;
 }
 

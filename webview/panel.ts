@@ -47,13 +47,14 @@ addEventListener('message', ({ data }: MessageEvent<ToPanel>) => {
       save({ options: data.state.options });
       progress.set(data.state.progress);
       page.show(nextView(page.view, data.state));
-      return goToPlace();
+      goToPlace();
+      break;
     case 'progress':
       if (data.runId === page.view?.runId) progress.set(data.progress);
-      return;
+      break;
     case 'revealColumn':
       columnToReveal = data.column;
-      return goToPlace();
+      goToPlace();
   }
 });
 addEventListener('scrollend', () => page.remember({ scroll: scrollY }));

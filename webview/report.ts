@@ -1,5 +1,6 @@
 // The HTML report: the shared page, drawn once from the report that src/export/html.ts puts beside it.
 import type { Report } from '../src/core/report';
+import { el } from './dom';
 import { mount } from './layout';
 import { Page } from './page';
 import './styles/report.css';
@@ -25,7 +26,7 @@ function show(printing: boolean): void {
   });
 }
 
-mount(page);
+mount(page, { masthead: el('p', { class: 'masthead' }, 'Covariate shift report') });
 show(false);
 prefersDark.addEventListener('change', () => show(page.view?.printing ?? false));
 addEventListener('beforeprint', () => show(true));

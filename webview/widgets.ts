@@ -98,7 +98,7 @@ export interface Pager {
 
 export function paged<T>(
   page: Page,
-  { noun, size }: { noun: string; size: number },
+  { noun, size, printsWhole }: { noun: string; size: number; printsWhole?: boolean },
   select: (view: View) => T[] | undefined,
   draw: (items: T[]) => Child,
 ): Pager {
@@ -119,7 +119,7 @@ export function paged<T>(
     (view) => {
       const all = select(view) ?? [];
       const start = wanted < all.length && !view.printing ? wanted : 0;
-      const items = view.printing ? all : all.slice(start, start + size);
+      const items = view.printing && printsWhole ? all : all.slice(start, start + size);
       return items.length > 0 ? { items, start, total: all.length } : null;
     },
     ({ items, start, total }) => [

@@ -44,7 +44,7 @@ export function rmseText(mse: number | null): string {
 }
 
 export function pText(pValue: number): string {
-  return pValue < 0.001 ? 'p < 0.001' : `p = ${formatNumber(pValue, 2)}`;
+  return (pValue < 0.001 ? 'p < 0.001' : `p = ${formatNumber(pValue, 2)}`).replaceAll(' ', '\u00a0');
 }
 
 /** Every error figure says whose it is. */

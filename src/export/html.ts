@@ -16,7 +16,9 @@ export function renderHtmlReport(report: Report, assets: { script: string; style
   // These three would change where the HTML parser ends the element. In a bundle they stand only in strings.
   const script = inlined(assets.script.replace(/<(?=!--|\/?script\b)/gi, '\\x3C'));
   const style = inlined(assets.style);
-  const policy = `default-src 'none'; script-src ${script.hash}; style-src ${style.hash}; img-src data:; base-uri 'none'; form-action 'none'`;
+  // The toolkit probes the browser with an empty style element.
+  const styles = `${style.hash} ${inlined('').hash}`;
+  const policy = `default-src 'none'; script-src ${script.hash}; style-src ${styles}; img-src data:; base-uri 'none'; form-action 'none'`;
   const { verdict, data } = report;
   const files = [...new Set([data.train.file, data.test.file])].join(' → ');
   const sentences = verdict.sentences.map((text) => `<p>${escapeText(text)}</p>`).join('');

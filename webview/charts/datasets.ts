@@ -1,21 +1,25 @@
 import type { ChartDataset } from 'chart.js';
-import type { Series } from './spec';
+import type { Axis, Series } from './spec';
 import { cuesOf, hatching, type Theme } from './theme';
 
 /** A chart.js dataset that remembers the series it draws. */
-export type Dataset = ChartDataset<'line' | 'bar', { x: number; y: number | null }[]> & { series: Series };
+export type Dataset = ChartDataset<'line' | 'bar', { x: number | string; y: number | null }[]> & {
+  series: Series;
+};
 
 function areaFill({ tone }: Series, theme: Theme): CanvasPattern | string {
   return tone === 'test' ? hatching(theme.colour(tone, 0.7)) : theme.colour(tone, 0.35);
 }
 
-export function datasetsOf(series: Series, theme: Theme): Dataset[] {
+export function datasetsOf(series: Series, { categories }: Axis, theme: Theme): Dataset[] {
+  // A category is known to chart.js by its index as text, since two may have the same name.
+  const place = (x: number): number | string => (categories ? String(x) : x);
   const { dash, marker } = cuesOf(series);
   const colour = theme.colour(series.tone);
   const base = {
     series,
     label: series.label,
-    data: series.points.map(({ x, y }) => ({ x, y })),
+    data: series.points.map(({ x, y }) => ({ x: place(x), y })),
     borderColor: colour,
     backgroundColor: colour,
     hoverBorderColor: colour,
@@ -78,7 +82,7 @@ export function datasetsOf(series: Series, theme: Theme): Dataset[] {
         {
           ...edge,
           label: `${series.label}, bottom`,
-          data: series.points.map(({ x, low }) => ({ x, y: low ?? null })),
+          data: series.points.map(({ x, low }) => ({ x: place(x), y: low ?? null })),
         },
       ];
     }

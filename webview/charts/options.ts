@@ -1,4 +1,4 @@
-import type { ActiveElement, Chart, ChartOptions, ScaleOptions } from 'chart.js';
+import type { ActiveElement, Chart, ChartOptions, Scale, ScaleOptions } from 'chart.js';
 import type { AnnotationOptions } from 'chartjs-plugin-annotation';
 import type { Dataset } from './datasets';
 import { tickText, valueText } from './labels';
@@ -6,16 +6,45 @@ import type { Axis, PlotSpec, Point, Rule, Series } from './spec';
 import type { Theme } from './theme';
 
 const LONGEST_CATEGORY = 16;
+const HEADROOM = 0.06;
 
 function shortened(name: string): string {
   return name.length > LONGEST_CATEGORY ? `${name.slice(0, LONGEST_CATEGORY - 1)}…` : name;
 }
 
-/** Powers of ten alone where there are enough of them; else also their doubles and halves, or all. */
-function roundLogTicks<Tick extends { value: number }>(ticks: Tick[]): Tick[] {
-  const leading = ({ value }: Tick): number => Number(value.toExponential(3).split('e')[0]);
-  const thinned = [[1], [1, 2, 5]].map((digits) => ticks.filter((tick) => digits.includes(leading(tick))));
-  return thinned.find(({ length }) => length >= 3) ?? ticks;
+/** Powers of ten where there are enough of them, else also their doubles and halves. */
+function roundLogTicks({ min, max }: { min: number; max: number }): number[] {
+  const first = Math.floor(Math.log10(min));
+  const powers = Array.from(
+    { length: min > 0 ? Math.log10(max) - first + 1 : 0 },
+    (_, index) => first + index,
+  );
+  const multiples = (digits: number[]): number[] =>
+    powers
+      .flatMap((power) => digits.map((digit) => Number(`${digit}e${power}`)))
+      .filter((value) => value >= min * 0.999 && value <= max * 1.001);
+  return [[1], [1, 2, 5]].map(multiples).find(({ length }) => length >= 3) ?? roundTicks({ min, max }, 6);
+}
+
+/** chart.js counts its steps from the least value, which gives 20, 70, 120 in place of 50, 100, 150. */
+function roundTicks({ min, max }: { min: number; max: number }, most: number): number[] {
+  const least = (max - min) / most;
+  const power = 10 ** Math.floor(Math.log10(least));
+  const step = power * ([1, 2, 5].find((factor) => factor * power >= least) ?? 10);
+  const first = Math.ceil(min / step - 1e-9);
+  const length = Math.floor(max / step + 1e-9) - first + 1;
+  return Array.from({ length }, (_, index) => +((first + index) * step).toPrecision(15));
+}
+
+/** Keeps the highest and lowest points off the frame, at each end that is not fixed. */
+function addHeadroom(scale: Scale): void {
+  const { min, max, type } = scale;
+  const { minDefined, maxDefined } = scale.getUserBounds();
+  const [factor, margin] =
+    type === 'logarithmic' ? [(max / min) ** HEADROOM, 0] : [1, (max - min) * HEADROOM];
+  if (!Number.isFinite(factor + margin)) return;
+  if (!minDefined) scale.min = min / factor - margin;
+  if (!maxDefined) scale.max = max * factor + margin;
 }
 
 function scaleOf(axis: Axis, isX: boolean, theme: Theme): ScaleOptions {
@@ -31,15 +60,17 @@ function scaleOf(axis: Axis, isX: boolean, theme: Theme): ScaleOptions {
     return { ...common, type: 'category', offset: true, ticks: { color, font, callback, maxRotation: 50 } };
   }
   const callback = (value: string | number): string => tickText(axis, Number(value));
-  const ticks = { color, font, callback, maxRotation: 0, autoSkipPadding: 12, includeBounds: false };
-  const range = { ...common, min: axis.min, max: axis.max, bounds: isX ? 'data' : 'ticks' } as const;
-  if (!axis.log) return { ...range, type: 'linear', ticks: { ...ticks, maxTicksLimit: isX ? 9 : 6 } };
   return {
-    ...range,
-    type: 'logarithmic',
-    ticks,
+    ...common,
+    type: axis.log ? 'logarithmic' : 'linear',
+    min: axis.min,
+    max: axis.max,
+    bounds: 'data',
+    afterDataLimits: isX ? undefined : addHeadroom,
+    ticks: { color, font, callback, maxRotation: 0, autoSkipPadding: 12 },
     afterBuildTicks(scale): void {
-      scale.ticks = roundLogTicks(scale.ticks).map(({ value }) => ({ value }));
+      const values = axis.log ? roundLogTicks(scale) : roundTicks(scale, isX ? 8 : 6);
+      scale.ticks = values.map((value) => ({ value }));
     },
   };
 }

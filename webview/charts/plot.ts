@@ -59,7 +59,11 @@ export class Plot {
   );
 
   constructor() {
-    onThemeChange(() => this.draw(this.spec));
+    onThemeChange(() => {
+      // Printing changes both the theme and the width, and leaves no time for chart.js to notice.
+      this.chart?.resize();
+      this.draw(this.spec);
+    });
     this.canvas.addEventListener('keydown', (event) => this.onKey(event));
   }
 
@@ -74,27 +78,34 @@ export class Plot {
     this.values.ariaLabel = this.toggle.title = `${spec.title}, as a table`;
     setChildren(this.legend, legendOf(spec));
     if (!this.values.hidden) setChildren(this.values, tableOf(spec));
-    this.drawChart(spec, sameAxes && !this.reset.hidden);
+    // A new chart is slow to make, and the text around it should not wait.
+    if (this.chart) this.drawChart(sameAxes && !this.reset.hidden);
+    else setTimeout(() => this.chart ?? this.drawChart(false));
   }
 
-  private drawChart(spec: PlotSpec, keepZoom: boolean): void {
+  private drawChart(keepZoom: boolean): void {
+    const { spec } = this;
+    if (!spec) return;
     const theme = readTheme();
     const chart = (this.chart ??= new Chart(this.canvas, {
       type: 'line',
       data: { datasets: [] },
       options: optionsOf(spec, theme, () => this.showReset()),
-    }) as Chart);
+    }));
     const zoomed = keepZoom ? Object.values(chart.scales).map(({ id, min, max }) => ({ id, min, max })) : [];
     if (!this.reset.hidden) chart.resetZoom('none');
     chart.options = optionsOf(spec, theme, () => this.showReset());
     // chart.js draws its first dataset on top.
     const datasets = spec.series.flatMap((series, index) =>
-      datasetsOf(series, theme).map((dataset) => ({
+      datasetsOf(series, spec.x, theme).map((dataset) => ({
         ...dataset,
         order: series.kind === 'bars' ? 0 : -index,
       })),
     );
-    chart.data = { labels: spec.x.categories ?? [], datasets } as Chart['data'];
+    chart.data = {
+      labels: spec.x.categories?.map((_, index) => String(index)) ?? [],
+      datasets,
+    } as Chart['data'];
     chart.update('none');
     for (const { id, ...range } of zoomed) chart.zoomScale(id, range, 'none');
     this.reset.hidden = !keepZoom;

@@ -35,7 +35,7 @@ export function readTheme(): Theme {
     font: { family: style.fontFamily, size: 11 },
     text: read('--muted'),
     grid: colour('ink', 0.1),
-    background: read('--background'),
+    background: read('--page'),
     colour,
   };
 }

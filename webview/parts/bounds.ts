@@ -49,7 +49,7 @@ export function termsOf(entries: [symbol: string, value: number | null, meaning:
   );
 }
 
-export function symbols(page: Page): HTMLElement {
+function symbols(page: Page): HTMLElement {
   return page.live(
     ({ report }) => report?.bound,
     ({ g0, g1, m, mExact, g1Upper }) => {
@@ -105,22 +105,23 @@ function fitText({ train, test }: LearningCurve): string | null {
   );
 }
 
-export function learningCurve(page: Page): HTMLElement {
-  return page.when(
-    ({ report }) => report?.learningCurve,
-    el(
-      'div',
-      { class: 'stack' },
-      page.live(
-        ({ report }) => report?.learningCurve,
-        (curve) => [
-          heading('Would more training rows help?'),
-          reasonOf(curve),
-          curve.advice && sentence(curve.advice),
-        ],
-      ),
-      page.plot(({ report }) => report?.learningCurve && curvePlot(report.learningCurve)),
-      page.live(({ report }) => report?.learningCurve && fitText(report.learningCurve), aside),
-    ),
+function advice(curve: LearningCurve): Child {
+  const fit = fitText(curve);
+  return [
+    heading('Would more training rows help?'),
+    reasonOf(curve),
+    curve.advice && sentence(curve.advice),
+    fit && aside(fit),
+  ];
+}
+
+export function generalization(page: Page): HTMLElement {
+  const words = el(
+    'div',
+    { class: 'stack roomy' },
+    symbols(page),
+    page.live(({ report }) => report?.learningCurve, advice),
   );
+  const plot = page.plot(({ report }) => report?.learningCurve && curvePlot(report.learningCurve));
+  return page.when(({ report }) => report?.bound, el('div', { class: 'grid' }, words, plot));
 }

@@ -75,14 +75,20 @@ function build(page: Page): Child {
   };
   const list = paged(
     page,
-    { noun: 'columns', size: PAGE_SIZE },
+    { noun: 'columns', size: PAGE_SIZE, printsWhole: true },
     (view) => {
       const current = selected(view);
       return matching(view).map((column) => ({ column, isSelected: column === current }));
     },
     (items) => [
       el('div', { class: 'column-head aside' }, el('span', {}, 'Column'), el('span', {}, 'Shift, 0 to 1')),
-      items.map(({ column, isSelected }) => entry(column, isSelected, () => select(column.name))),
+      items.map(({ column, isSelected }) =>
+        entry(column, isSelected, () => {
+          select(column.name);
+          // In a narrow panel the plot lies below the list.
+          detail.querySelector('.plot')?.scrollIntoView({ block: 'nearest' });
+        }),
+      ),
     ],
   );
   const search = textField(

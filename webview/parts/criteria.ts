@@ -54,7 +54,7 @@ export function criteriaPlot(
   return {
     title: unit === 'mse' ? 'Error criteria over λ' : 'Bayesian criteria over λ',
     description: `Lower is better. ${picks.join('; ')}.`,
-    x: { label: 'Penalty λ (markers show each choice)', log: true },
+    x: { label: 'Penalty λ (markers show each choice)', log: true, min: ridges[0], max: ridges.at(-1) },
     y: {
       label: unit === 'mse' ? `MSE of ${target}` : 'Nats per training row',
       ...rangeNearMinima(drawn, unit),

@@ -1,11 +1,11 @@
-import { formatNumber, formatPercent, plural, quoteColumn } from '../../src/core/format';
+import { formatPercent, plural, quoteColumn } from '../../src/core/format';
 import type { DataReport } from '../../src/core/report';
 import type { ErrorReport } from '../../src/core/risk/result';
 import { el, linkButton, table, type Child } from '../dom';
 import type { Page } from '../page';
 import { aside, bar, heading, notice, reasonOf, sentence, type Section } from '../widgets';
 import { capitalized, modelName, numberText, rmseText, rootOf } from '../wording';
-import { bounds, learningCurve, symbols } from './bounds';
+import { bounds, generalization } from './bounds';
 import { revealColumn } from './columns';
 import { relation } from './relation';
 
@@ -75,7 +75,7 @@ function drivers(page: Page, list: ErrorReport['drivers']): Child {
 }
 
 function lastBlock({ mse, ratio, worse }: NonNullable<ErrorReport['lastBlock']>): Child {
-  const text = `Tested on the last block of training rows, RMSE is ${rmseText(mse)}, or ${formatNumber(rootOf(ratio), 2)} times cross-validation’s.`;
+  const text = `Tested on the last block of training rows, RMSE is ${rmseText(mse)}, or ${rootOf(ratio).toFixed(2)} times cross-validation’s.`;
   return [
     heading('Does the relation drift in time?'),
     worse
@@ -109,18 +109,25 @@ function build(page: Page): Child {
       el(
         'div',
         { class: 'grid' },
-        ofError((error, data) => comparison(error, modelName(error, data))),
-        bounds(page),
-        relation(page),
-        page.live(
-          ({ report }) => report?.error?.drivers,
-          (list) => drivers(page, list),
+        el(
+          'div',
+          { class: 'stack roomy' },
+          ofError((error, data) => comparison(error, modelName(error, data))),
+          page.live(
+            ({ report }) => report?.error?.drivers,
+            (list) => drivers(page, list),
+          ),
+          relation(page),
         ),
-        page.live(({ report }) => report?.error?.lastBlock, lastBlock),
-        symbols(page),
-        learningCurve(page),
+        el(
+          'div',
+          { class: 'stack roomy' },
+          bounds(page),
+          page.live(({ report }) => report?.error?.lastBlock, lastBlock),
+        ),
       ),
     ),
+    generalization(page),
   ];
 }
 

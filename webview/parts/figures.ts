@@ -10,6 +10,7 @@ interface Figure {
   label: string;
   value: string;
   note: string;
+  range?: string;
   warning?: string;
 }
 
@@ -22,7 +23,8 @@ function errorFigures(error: ErrorReport, name: string): Figure[] {
     {
       label: 'Forecast RMSE',
       value: rmseText(estimate),
-      note: low === null || high === null ? 'no interval' : `${rmseText(low)} to ${rmseText(high)}`,
+      range: low === null || high === null ? undefined : `${rmseText(low)} to ${rmseText(high)}`,
+      note: name,
       warning: reliable ? undefined : 'unreliable',
     },
     ...(error.observed === null ? [] : [observed]),
@@ -48,12 +50,18 @@ function figuresOf({ error, shift, columns, data, preview }: PartialReport): Fig
   return figures;
 }
 
-function tile({ label, value, note, warning }: Figure): Child {
+function tile({ label, value, note, range, warning }: Figure): Child {
   return el(
     'div',
     {},
     el('dt', {}, label),
-    el('dd', { class: 'figure-value' }, value),
+    el(
+      'dd',
+      {},
+      el('span', { class: 'figure-value' }, value),
+      ' ',
+      range && el('span', { class: 'aside range', title: '90% interval' }, range),
+    ),
     el('dd', { class: 'aside' }, prose(note)),
     warning && el('dd', { class: 'aside' }, icon('caution'), ' ', warning),
   );

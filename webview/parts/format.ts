@@ -43,8 +43,8 @@ export function formatSentence({ file, format, fileRows, leftOut }: FileSummary)
 export function formatControls(page: Page, side: Side): HTMLElement {
   const option = `${side}Format` as const;
   const override = (name: keyof Format, value: string | number | undefined): void => {
-    const entries = Object.entries({ ...page.view?.options?.[option], [name]: value });
-    page.setOption(option, Object.fromEntries(entries.filter(([, kept]) => kept !== undefined)));
+    const others = Object.entries(page.view?.options?.[option] ?? {}).filter(([key]) => key !== name);
+    page.setOption(option, Object.fromEntries(value === undefined ? others : [...others, [name, value]]));
   };
   const listed = (name: Listed): HTMLElement => {
     const { label, names }: { label: string; names: Record<string, string> } = FIELDS[name];
