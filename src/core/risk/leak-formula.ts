@@ -15,8 +15,8 @@ import { dot, mean, sum, variance } from '../numeric/summary';
 
 /** The share of the target's variance that rounding may leave. Honest noise is seldom under 1% of its sd. */
 const EXACT = 2e-5;
-const MOST_STEPS = 100;
-const ROWS_FOR_PAIRS = 120;
+const MOST_STEPS = 60;
+const ROWS_FOR_PAIRS = 48;
 
 interface Selection {
   /** Columns in the order taken, with their least-squares coefficients. */

@@ -6,7 +6,7 @@ import { columnOf, type Matrix, pickColumns, pickRows, transposeTimes } from '..
 import { ascendingOrder, countBelow, dot, mean, variance } from '../numeric/summary';
 import { findPair, findSum } from './leak-formula';
 
-const MOST_ROWS = 800;
+const MOST_ROWS = 400;
 const FEWEST_ROWS = 12;
 /** Only the columns that follow the target most closely are tried alone and in pairs. */
 const CANDIDATES = 8;

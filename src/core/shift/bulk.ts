@@ -5,7 +5,7 @@ export interface Bulk {
   spread: number;
 }
 
-const SAMPLE_SIZE = 400;
+const SAMPLE_SIZE = 256;
 const GOLDEN_RATIO = (Math.sqrt(5) - 1) / 2;
 
 /** A few hundred values, ascending, at positions that follow no period of the rows. */
@@ -26,8 +26,11 @@ export function sortedSample(values: Float64Array): Float64Array {
 
 export const medianOf = (sorted: Float64Array): number => sorted[sorted.length >> 1];
 
+/** The spread is that of the narrowest central share which is not all one value. */
 export function bulkOf(sample: Float64Array): Bulk {
-  const centre = medianOf(sample);
-  const distances = sample.map((value) => Math.abs(value - centre)).filter((distance) => distance > 0);
-  return { centre, spread: distances.length > 0 ? 2 * medianOf(distances.sort()) : 1 };
+  let spread = 0;
+  for (let cut = sample.length >> 2; spread === 0 && cut >= 0; cut = cut > 0 ? cut >> 1 : -1) {
+    spread = sample[sample.length - 1 - cut] - sample[cut];
+  }
+  return { centre: medianOf(sample), spread: spread > 0 && spread < Infinity ? spread : 1 };
 }

@@ -2,6 +2,7 @@ import { defineTask } from '../executor';
 import { formatDate, formatNumber, formatResolved } from '../format';
 import { type PerSide, perSide } from '../sides';
 import { bulkOf, medianOf, sortedSample } from './bulk';
+import { totalsOf } from './column-kernels';
 import type { Comparison } from './comparison';
 import { histogram } from './histogram';
 import { ksTest } from './ks-distance';
@@ -9,26 +10,12 @@ import type { ColumnSide } from './result';
 
 const finiteOrNull = (value: number): number | null => (Number.isFinite(value) ? value : null);
 
-/** Sums are taken about `centre`, which keeps their precision in a column that lies far from zero. */
 function summarize(values: Float64Array, centre: number): ColumnSide {
-  let count = 0;
-  let total = 0;
-  let squares = 0;
-  let min = Infinity;
-  let max = -Infinity;
-  for (let i = 0; i < values.length; i++) {
-    const value = values[i];
-    if (value !== value) continue;
-    count++;
-    total += value - centre;
-    squares += (value - centre) * (value - centre);
-    if (value < min) min = value;
-    if (value > max) max = value;
-  }
-  const variance = Math.max(0, squares - (total * total) / count) / Math.max(1, count - 1);
+  const { count, sum, squares, min, max } = totalsOf(values, centre);
+  const variance = Math.max(0, squares - (sum * sum) / count) / Math.max(1, count - 1);
   return {
     missing: values.length - count,
-    mean: finiteOrNull(centre + total / count),
+    mean: finiteOrNull(centre + sum / count),
     sd: finiteOrNull(Math.sqrt(variance)),
     min: finiteOrNull(min),
     max: finiteOrNull(max),

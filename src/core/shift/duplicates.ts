@@ -2,9 +2,13 @@ import { defineTask, type Executor } from '../executor';
 import { type Dataset, isNumeric } from '../features/dataset';
 import type { DraftFinding } from '../findings';
 import { formatPercent, plural } from '../format';
-import { sharedInt32 } from '../numeric/buffers';
-import { type PerSide, perSide, perSideAsync } from '../sides';
+import { indicesBetween, indicesWhere, sharedInt32 } from '../numeric/buffers';
+import { type PerSide, perSide, perSideAsync, type Side } from '../sides';
+import { asInt32, blockLength, columnKernels } from './column-kernels';
 import { excessPValue } from './significance';
+
+/** Of the test rows, beyond what chance explains. Fewer repeats than this flatter no error figure. */
+const LEAST_SHARE = 0.02;
 
 type Cells = Float64Array | Int32Array;
 
@@ -18,71 +22,76 @@ interface Matches {
   twins: number;
 }
 
-const HASH_BLOCK_ROWS = 4096;
-
-function mixInto(
-  hashes: Int32Array,
-  words: Int32Array,
-  wordsPerRow: number,
-  start: number,
-  end: number,
-): void {
-  const last = wordsPerRow - 1;
-  for (let i = start, at = start * wordsPerRow; i < end; i++, at += wordsPerRow) {
-    // Doubling drops the sign bit, so that 0 and -0 hash alike.
-    const mixed = Math.imul(hashes[i] ^ words[at] ^ (words[at + last] << 1), 0x9e3779b1);
-    hashes[i] = mixed ^ (mixed >>> 15);
-  }
-}
-
 const hashRows = defineTask('hash-rows', (columns: Cells[]): Int32Array => {
   const rows = columns[0].length;
   const hashes = sharedInt32(rows);
-  const words = columns.map((cells) => new Int32Array(cells.buffer, cells.byteOffset, cells.byteLength / 4));
-  for (let start = 0; start < rows; start += HASH_BLOCK_ROWS) {
-    const end = Math.min(rows, start + HASH_BLOCK_ROWS);
-    for (const column of words) mixInto(hashes, column, column.length / rows, start, end);
+  const [block, mixed] = columnKernels.scratch(blockLength(rows), blockLength(rows) / 2);
+  const [codeBlock, hashBlock] = [block, mixed].map(asInt32);
+  for (let start = 0; start < rows; start += block.length) {
+    const count = Math.min(block.length, rows - start);
+    hashBlock.fill(1);
+    for (const cells of columns) {
+      const wide = cells instanceof Float64Array;
+      (wide ? block : codeBlock).set(cells.subarray(start, start + count));
+      columnKernels.kernels.mixCells(block.byteOffset, count, Number(wide), mixed.byteOffset);
+    }
+    hashes.set(hashBlock.subarray(0, count), start);
   }
   return hashes;
 });
 
 function sameRow(first: Cells[], i: number, second: Cells[], j: number): boolean {
-  for (let c = 0; c < first.length; c++) {
-    const [a, b] = [first[c][i], second[c][j]];
-    if (a !== b && (a === a || b === b)) return false;
-  }
-  return true;
+  return first.every((cells, c) => cells[i] === second[c][j] || Object.is(cells[i], second[c][j]));
 }
 
-const matchRows = defineTask(
-  'match-rows',
-  ({ cells, hashes }: { cells: PerSide<Cells[]>; hashes: PerSide<Int32Array> }): Matches => {
-    const { train, test } = hashes;
-    // Open addressing: a slot holds one more than the first training row with its values.
-    const slots = new Int32Array(2 ** Math.ceil(Math.log2(2 * train.length + 1)));
-    const mask = slots.length - 1;
-    const slotOf = (hash: number, columns: Cells[], row: number): number => {
-      let slot = hash & mask;
-      for (let held; (held = slots[slot] - 1) >= 0; slot = (slot + 1) & mask) {
-        if (train[held] === hash && sameRow(cells.train, held, columns, row)) break;
-      }
-      return slot;
-    };
-    const hasTwin = new Uint8Array(train.length);
-    const matches = { count: 0, firstRow: -1, inPlace: 0, twins: 0 };
-    for (let row = 0; row < train.length; row++) {
-      const slot = slotOf(train[row], cells.train, row);
-      if (slots[slot] === 0) slots[slot] = row + 1;
-      else matches.twins += hasTwin[slots[slot] - 1] ? 1 : 1 + (hasTwin[slots[slot] - 1] = 1);
+interface HashedRows {
+  cells: PerSide<Cells[]>;
+  hashes: PerSide<Int32Array>;
+}
+
+/** The rows whose hash may be among `others`, by a filter of bits that is small enough to stay in the cache. */
+function rowsSharingHash(hashes: Int32Array, others: Int32Array): Uint32Array {
+  const bits = new Int32Array(2 ** Math.ceil(Math.log2(others.length / 4 + 1)));
+  const mask = bits.length - 1;
+  const pattern = (hash: number): number => (1 << (hash >>> 27)) | (1 << (hash >>> 22));
+  for (let i = 0; i < others.length; i++) bits[others[i] & mask] |= pattern(others[i]);
+  return indicesWhere(hashes.length, (i) => (pattern(hashes[i]) & ~bits[hashes[i] & mask]) === 0);
+}
+
+/** Groups these training rows by their values. The result gives the size of any row's group. */
+function groupRows({ cells, hashes }: HashedRows, rows: Uint32Array): (side: Side, row: number) => number {
+  // Open addressing: a slot holds a group's first row and its size.
+  const capacity = 2 ** Math.ceil(Math.log2(1.5 * rows.length + 1));
+  const [firstRows, sizes] = [new Int32Array(capacity), new Int32Array(capacity)];
+  const slotOf = (side: Side, row: number): number => {
+    const hash = hashes[side][row];
+    let slot = hash & (capacity - 1);
+    for (; sizes[slot] > 0; slot = (slot + 1) & (capacity - 1)) {
+      if (hashes.train[firstRows[slot]] === hash && sameRow(cells.train, firstRows[slot], cells[side], row))
+        break;
     }
-    for (let row = 0; row < test.length; row++) {
-      if (slots[slotOf(test[row], cells.test, row)] === 0) continue;
-      if (matches.count++ === 0) matches.firstRow = row;
-      if (row < train.length && test[row] === train[row]) matches.inPlace++;
-    }
-    return matches;
-  },
-);
+    return slot;
+  };
+  for (let k = 0; k < rows.length; k++) {
+    const slot = slotOf('train', rows[k]);
+    if (sizes[slot]++ === 0) firstRows[slot] = rows[k];
+  }
+  return (side, row) => sizes[slotOf(side, row)];
+}
+
+const matchRows = defineTask('match-rows', (hashed: HashedRows): Matches => {
+  const { train, test } = hashed.hashes;
+  const suspects = rowsSharingHash(train, test);
+  const sizeAmongSuspects = groupRows(hashed, suspects);
+  const suspectHashes = new Int32Array(suspects.map((row) => train[row]).buffer);
+  const matched = rowsSharingHash(test, suspectHashes).filter((row) => sizeAmongSuspects('test', row) > 0);
+  const count = matched.length;
+  const inPlace = matched.filter((row) => test[row] === train[row]).length;
+  if (count < LEAST_SHARE * test.length) return { count, firstRow: 0, inPlace, twins: 0 };
+  const sizeOfGroup = groupRows(hashed, indicesBetween(0, train.length));
+  const twins = indicesWhere(train.length, (row) => sizeOfGroup('train', row) > 1).length;
+  return { count, firstRow: matched[0], inPlace, twins };
+});
 
 function overlapFindings(
   { count, firstRow, inPlace, twins }: Matches,
@@ -90,7 +99,7 @@ function overlapFindings(
 ): DraftFinding[] {
   const identical = inPlace === rows.test && rows.test === rows.train && rows.test > 2;
   const beyondChance =
-    count / rows.test - twins / rows.train >= 0.02 &&
+    count / rows.test - twins / rows.train >= LEAST_SHARE &&
     // Twins come in pairs, so that their count is only half as steady as that of single rows.
     excessPValue(
       { count: Math.floor(count / 2), total: Math.ceil(rows.test / 2) },

@@ -1,5 +1,7 @@
 import { formatDate, formatResolved } from '../format';
+import { countBelow } from '../numeric/summary';
 import { type PerSide, perSide } from '../sides';
+import { asInt32, blockLength, columnKernels, forEachBlock } from './column-kernels';
 import { MOST_BINS } from './comparison';
 import type { Distribution } from './result';
 
@@ -19,8 +21,8 @@ function spanOf(sorted: Float64Array): [number, number] {
   const trimmed = sorted.length < 5 ? 0 : Math.ceil(0.05 * sorted.length);
   const [low, high] = [sorted[trimmed], sorted[sorted.length - 1 - trimmed]];
   const fence = high - low || Infinity;
-  const kept = sorted.filter((value) => value >= low - fence && value <= high + fence);
-  return [kept[0], kept[kept.length - 1]];
+  const end = countBelow(sorted, high + fence);
+  return [sorted[countBelow(sorted, low - fence)], Math.max(high, sorted[end - 1])];
 }
 
 /** The least of 1, 2 and 5 times a power of ten that is at least `width`. */
@@ -47,16 +49,11 @@ function chooseGrid(samples: Float64Array[], unit: number): Grid {
 }
 
 function sharesInBins(values: Float64Array, { start, width, bins }: Grid): number[] {
-  const counts = new Int32Array(bins);
-  const perUnit = 1 / width;
-  for (let i = 0; i < values.length; i++) {
-    // The nudge keeps 0.3 out of the bin that ends at 0.30000000000000004. NaN passes no comparison.
-    const position = (values[i] - start) * perUnit + 1e-9;
-    if (position >= bins) counts[bins - 1]++;
-    else if (position >= 0) counts[position | 0]++;
-    else if (position < 0) counts[0]++;
-  }
-  return Array.from(counts, (count) => count / Math.max(1, values.length));
+  const [block, counts] = columnKernels.scratch(blockLength(values.length), bins);
+  forEachBlock(values, block, (count) =>
+    columnKernels.kernels.countBins(block.byteOffset, count, start, 1 / width, bins, counts.byteOffset),
+  );
+  return Array.from(asInt32(counts).subarray(0, bins), (count) => count / values.length);
 }
 
 /** Every row is counted; `samples`, ascending and without NaN, only place the bins. */

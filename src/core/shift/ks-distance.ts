@@ -2,58 +2,91 @@
 // whose counts give the gap between the two distributions at every bucket's edge. Only the few buckets
 // inside which the gap could be wider still are then sorted.
 import { clamp } from '../numeric/summary';
-import { type PerSide, perSide } from '../sides';
+import { type PerSide, perSide, SIDES } from '../sides';
 import type { Bulk } from './bulk';
+import { asInt32, blockLength, columnKernels, forEachBlock } from './column-kernels';
 import type { ShiftTest } from './comparison';
 import { ksPValue } from './significance';
 
+/** A bucket, as the kernel lays it out in int32s: its latest value in two, then these. */
+const [BUCKET_WORDS, CHANGES, TRAIN_COUNT, TEST_COUNT] = [6, 2, 3, 4];
+
 interface Buckets {
-  counts: Int32Array;
-  /** Each row's bucket; a missing value has the one past the last. */
-  ofRow: Uint16Array;
+  size: number;
+  words: Int32Array;
+  /** The address of each row's bucket. */
+  ofRow: PerSide<number>;
+  /** 1 for each bucket that must be sorted. */
+  wanted: Uint8Array;
+  block: Float64Array;
 }
 
-/** The latest value that each bucket took, and how often that changed: once, if it holds only ties. */
-interface Ties {
-  latest: Float64Array;
-  changes: Int32Array;
+function fillBuckets(values: PerSide<Float64Array>, { centre, spread }: Bulk): Buckets {
+  const rows = values.train.length + values.test.length;
+  const size = clamp(Math.round(16 * Math.sqrt(rows)), 16, 24_000);
+  const [block, buckets, wanted, ofTrainRow, ofTestRow] = columnKernels.scratch(
+    blockLength(Math.max(values.train.length, values.test.length)),
+    ((size + 1) * BUCKET_WORDS) / 2,
+    Math.ceil((size + 1) / 8),
+    ...SIDES.map((side) => Math.ceil(values[side].length / 4)),
+  );
+  const words = asInt32(buckets);
+  const ofRow = { train: ofTrainRow.byteOffset, test: ofTestRow.byteOffset };
+  const { fillBuckets: fill } = columnKernels.kernels;
+  SIDES.forEach((side, index) => {
+    forEachBlock(values[side], block, (count, start) =>
+      fill(block.byteOffset, count, centre, spread, size, buckets.byteOffset, index, ofRow[side] + 2 * start),
+    );
+  });
+  return { size, words, ofRow, wanted: new Uint8Array(wanted.buffer, wanted.byteOffset, size + 1), block };
 }
 
-function fillBuckets(values: Float64Array, { centre, spread }: Bulk, { latest, changes }: Ties): Buckets {
-  const size = latest.length;
-  const counts = new Int32Array(size);
-  const ofRow = new Uint16Array(values.length);
-  const half = (size - 1) / 2;
-  for (let i = 0; i < values.length; i++) {
-    const value = values[i];
-    if (value !== value) {
-      ofRow[i] = size;
-      continue;
-    }
-    const offset = value - centre;
-    const bucket = (half + half * (offset / (spread + Math.abs(offset)))) | 0;
-    ofRow[i] = bucket;
-    counts[bucket]++;
-    if (latest[bucket] !== value) {
-      latest[bucket] = value;
-      changes[bucket]++;
-    }
+function widestAtEdges({ size, words }: Buckets, step: PerSide<number>): number {
+  let widest = 0;
+  for (let b = 0, gap = 0; b < size; b++) {
+    gap +=
+      words[b * BUCKET_WORDS + TRAIN_COUNT] * step.train - words[b * BUCKET_WORDS + TEST_COUNT] * step.test;
+    widest = Math.max(widest, Math.abs(gap));
   }
-  return { counts, ofRow };
+  return widest;
 }
 
-/** How many values lie before each bucket, and last of all their number. */
-function runningTotals(counts: Int32Array): Float64Array {
-  const totals = new Float64Array(counts.length + 1);
-  for (let b = 0; b < counts.length; b++) totals[b + 1] = totals[b] + counts[b];
-  return totals;
+interface Candidate extends PerSide<number> {
+  startingGap: number;
 }
 
-function sortedValuesOf(values: Float64Array, { counts, ofRow }: Buckets, wanted: Uint8Array): Float64Array {
-  let size = 0;
-  for (let b = 0; b < counts.length; b++) size += wanted[b] * counts[b];
-  const kept = new Float64Array(size);
-  for (let i = 0, at = 0; at < size; i++) if (wanted[ofRow[i]] === 1) kept[at++] = values[i];
+/** Marks the buckets that hold more than one value, and in which the gap could pass `widest`. */
+function markCandidates(
+  { size, words, wanted }: Buckets,
+  step: PerSide<number>,
+  widest: number,
+): Candidate[] {
+  const candidates: Candidate[] = [];
+  for (let b = 0, at = 0, gap = 0; b < size; b++, at += BUCKET_WORDS) {
+    const train = words[at + TRAIN_COUNT];
+    const test = words[at + TEST_COUNT];
+    if (words[at + CHANGES] > 1 && Math.max(gap + train * step.train, test * step.test - gap) > widest) {
+      wanted[b] = 1;
+      candidates.push({ train, test, startingGap: gap });
+    }
+    gap += train * step.train - test * step.test;
+  }
+  return candidates;
+}
+
+function sortedCandidates(
+  values: Float64Array,
+  ofRow: number,
+  { wanted, block }: Buckets,
+  count: number,
+): Float64Array {
+  const kept = new Float64Array(count);
+  const rows = asInt32(block);
+  for (let start = 0, at = 0; at < count; start += block.length) {
+    const end = Math.min(values.length, start + block.length);
+    const listed = columnKernels.kernels.listWanted(ofRow, start, end, wanted.byteOffset, rows.byteOffset);
+    for (let k = 0; k < listed; k++) kept[at++] = values[rows[k]];
+  }
   return kept.sort();
 }
 
@@ -70,36 +103,22 @@ function widestGap(runs: PerSide<Float64Array>, step: PerSide<number>, startingG
   return widest;
 }
 
-function ksDistance(values: PerSide<Float64Array>, bulk: Bulk): number {
-  const size = clamp(Math.round(12 * Math.sqrt(values.train.length + values.test.length)), 16, 16_384);
-  const ties = { latest: new Float64Array(size).fill(NaN), changes: new Int32Array(size) };
-  const buckets = perSide((side) => fillBuckets(values[side], bulk, ties));
-  const before = perSide((side) => runningTotals(buckets[side].counts));
-  // Gaps are counted in units of 1/(n·m), which keeps them whole.
-  const [n, m] = [before.train[size], before.test[size]];
-  const gap = (trainEdge: number, testEdge: number): number =>
-    before.train[trainEdge] * m - before.test[testEdge] * n;
-
-  let widest = 0;
-  for (let b = 1; b < size; b++) widest = Math.max(widest, Math.abs(gap(b, b)));
-  const wanted = new Uint8Array(size + 1);
-  for (let b = 0; b < size; b++) {
-    if (ties.changes[b] > 1 && Math.max(gap(b + 1, b), -gap(b, b + 1)) > widest) wanted[b] = 1;
-  }
-
-  const sorted = perSide((side) => sortedValuesOf(values[side], buckets[side], wanted));
-  const used = { train: 0, test: 0 };
-  for (let b = wanted.indexOf(1); b >= 0; b = wanted.indexOf(1, b + 1)) {
-    const runs = perSide((side) =>
-      sorted[side].subarray(used[side], (used[side] += buckets[side].counts[b])),
-    );
-    widest = Math.max(widest, widestGap(runs, { train: m, test: n }, gap(b, b)));
-  }
-  return widest / (n * m);
-}
-
 /** NaN is skipped; `filled` counts the other values, of which each side needs one. */
 export function ksTest(values: PerSide<Float64Array>, filled: PerSide<number>, bulk: Bulk): ShiftTest {
-  const effect = ksDistance(values, bulk);
+  const buckets = fillBuckets(values, bulk);
+  // Gaps are counted in units of 1/(n·m), which keeps them whole.
+  const step = { train: filled.test, test: filled.train };
+  let widest = widestAtEdges(buckets, step);
+  const candidates = markCandidates(buckets, step, widest);
+  const sorted = perSide((side) => {
+    const count = candidates.reduce((total, candidate) => total + candidate[side], 0);
+    return sortedCandidates(values[side], buckets.ofRow[side], buckets, count);
+  });
+  const used = { train: 0, test: 0 };
+  for (const candidate of candidates) {
+    const runs = perSide((side) => sorted[side].subarray(used[side], (used[side] += candidate[side])));
+    widest = Math.max(widest, widestGap(runs, step, candidate.startingGap));
+  }
+  const effect = widest / (filled.train * filled.test);
   return { measure: 'ks', effect, pValue: ksPValue(effect, filled.train, filled.test) };
 }

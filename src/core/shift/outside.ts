@@ -3,6 +3,7 @@ import { defineTask } from '../executor';
 import { FINDINGS_PER_CODE } from '../findings';
 import { indicesWhere } from '../numeric/buffers';
 import type { PerSide } from '../sides';
+import { blockLength, columnKernels, forEachBlock, totalsOf } from './column-kernels';
 import { countLevels } from './compare-levels';
 
 /** A cell past an end of the training range, by `distance` times the range's width. */
@@ -32,43 +33,37 @@ export interface Outside {
 }
 
 function trainingRange(values: Float64Array): { min: number; max: number; gaps: number; loneRows: number[] } {
-  let min = Infinity;
-  let max = -Infinity;
-  let gaps = 0;
-  // The one row that holds each of these, or -1 once it is shared.
-  let minRow = -1;
-  let maxRow = -1;
-  let gapRow = -1;
-  for (let i = 0; i < values.length; i++) {
-    const value = values[i];
-    if (value > min && value < max) continue;
-    if (value !== value) gapRow = gaps++ === 0 ? i : -1;
-    if (value <= min) {
-      minRow = value < min ? i : -1;
-      min = value;
-    }
-    if (value >= max) {
-      maxRow = value > max ? i : -1;
-      max = value;
-    }
-  }
-  return { min, max, gaps, loneRows: [minRow, maxRow, gapRow].filter((row) => row >= 0) };
+  const { count, min, max } = totalsOf(values, 0);
+  const gaps = values.length - count;
+  const loneRows = [min, max].flatMap((extreme) => {
+    const first = values.indexOf(extreme);
+    return first < 0 || values.includes(extreme, first + 1) ? [] : first;
+  });
+  if (gaps === 1) loneRows.push(values.findIndex(Number.isNaN));
+  return { min, max, gaps, loneRows };
 }
 
-function rowsOutside(values: Float64Array, min: number, max: number, gapsAllowed: boolean): Uint32Array {
-  let rows = new Uint32Array(64);
-  let count = 0;
-  for (let i = 0; i < values.length; i++) {
-    const value = values[i];
-    if ((value >= min && value <= max) || (gapsAllowed && value !== value)) continue;
-    if (count === rows.length) {
-      const grown = new Uint32Array(Math.min(values.length, 4 * count));
-      grown.set(rows);
-      rows = grown;
-    }
-    rows[count++] = i;
-  }
-  return rows.slice(0, count);
+export function rowsOutside(
+  values: Float64Array,
+  min: number,
+  max: number,
+  gapsAllowed: boolean,
+): Uint32Array {
+  const [block, out] = columnKernels.scratch(blockLength(values.length), Math.ceil(values.length / 2));
+  let listed = 0;
+  forEachBlock(values, block, (count, start) => {
+    const at = out.byteOffset + 4 * listed;
+    listed += columnKernels.kernels.listOutside(
+      block.byteOffset,
+      count,
+      min,
+      max,
+      Number(!gapsAllowed),
+      start,
+      at,
+    );
+  });
+  return new Uint32Array(out.buffer, out.byteOffset, listed).slice();
 }
 
 /** The rows with the largest distances, largest first, found without sorting them all. */

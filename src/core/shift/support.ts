@@ -1,12 +1,11 @@
 import type { Executor } from '../executor';
 import { type DataColumn, type Dataset, isNumeric } from '../features/dataset';
 import type { DraftFinding } from '../findings';
-import { indicesWhere, sharedUint8 } from '../numeric/buffers';
-import { sum } from '../numeric/summary';
+import { sharedUint8 } from '../numeric/buffers';
 import type { RowNote } from '../row-note';
 import type { Weights } from '../weights/result';
 import { findDuplicates } from './duplicates';
-import { farthestOf, levelsOutside, numbersOutside, type Outside } from './outside';
+import { farthestOf, levelsOutside, numbersOutside, type Outside, rowsOutside } from './outside';
 import { excessPValue, type Tally } from './significance';
 import { type Complaint, complaintsOn, sentenceOf, sparseComplaint, supportFindings } from './support-notes';
 
@@ -35,6 +34,12 @@ function scan(column: DataColumn, executor: Executor): Promise<Outside> {
     : executor.run(levelsOutside, { ...column.codes, levels: column.levels.length });
 }
 
+function countZeros(flags: Uint8Array): number {
+  let zeros = 0;
+  for (let i = 0; i < flags.length; i++) zeros += 1 - flags[i];
+  return zeros;
+}
+
 function isAlarming(test: Tally, heldOut: Tally): boolean {
   const excess = test.count / test.total - heldOut.count / heldOut.total;
   return excess >= LEAST_ALARMING_SHARE && excessPValue(test, heldOut) < ALARM_SIGNIFICANCE;
@@ -60,12 +65,12 @@ function worstRows(complaints: Complaint[], { origins }: Dataset): RowNote[] {
 export async function checkSupport(dataset: Dataset, weights: Weights, executor: Executor): Promise<Support> {
   const { train, test } = weights.values;
   const supported = sharedUint8(test.length).fill(1);
-  const lone = new Uint8Array(train.length);
+  const lone = new Set<number>();
   const unlisted = { 'outside-training': 0, 'sparse-training': 0 };
   const checkColumn = async (column: DataColumn): Promise<Complaint[]> => {
     const outside = await scan(column, executor);
-    for (const row of outside.rows) supported[row] = 0;
-    for (const row of outside.loneRows) lone[row] = 1;
+    for (let k = 0; k < outside.rows.length; k++) supported[outside.rows[k]] = 0;
+    for (const row of outside.loneRows) lone.add(row);
     unlisted['outside-training'] += outside.beyond - outside.farthest.length;
     return complaintsOn(column, outside);
   };
@@ -74,8 +79,9 @@ export async function checkSupport(dataset: Dataset, weights: Weights, executor:
     ...dataset.inputs.map(checkColumn),
   ]);
 
-  const limit = Math.max(LOWEST_WEIGHT_LIMIT, sum(train) / 9);
-  const heavy = indicesWhere(test.length, (row) => test[row] > limit && supported[row] === 1);
+  // The weights have mean 1, so that ΣW is the number of training rows.
+  const limit = Math.max(LOWEST_WEIGHT_LIMIT, train.length / 9);
+  const heavy = rowsOutside(test, -Infinity, limit, true).filter((row) => supported[row] === 1);
   for (const row of heavy) supported[row] = 0;
   const heaviest = farthestOf(heavy, (row) => test[row] / limit);
   unlisted['sparse-training'] = heavy.length - heaviest.length;
@@ -85,8 +91,8 @@ export async function checkSupport(dataset: Dataset, weights: Weights, executor:
   ];
   complaints.sort((a, b) => b.distance - a.distance || b.rows - a.rows || a.row - b.row);
 
-  const unsupported = { count: test.length - sum(supported), total: test.length };
-  const heldOut = { count: sum(lone), total: train.length };
+  const unsupported = { count: countZeros(supported), total: test.length };
+  const heldOut = { count: lone.size, total: train.length };
   const alarm = isAlarming(unsupported, heldOut);
   return {
     supported,
