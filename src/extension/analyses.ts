@@ -6,6 +6,7 @@ import { roleOf, titleOf } from './file-roles';
 import { readFiles } from './files';
 import type { Memory } from './memory';
 import { log, reportingErrors } from './notify';
+import { sameOptions } from './option-changes';
 import { AnalysisPanel, VIEW_TYPE } from './panel';
 import { showProgressWhenHidden } from './progress';
 import { Session } from './session';
@@ -35,7 +36,7 @@ export class Analyses implements vscode.WebviewPanelSerializer<{ options?: unkno
 
   /** Shows the analysis that has these options, opening it if need be. */
   open(options: Options): void {
-    const twin = this.sessions.find((session) => canonical(session.options) === canonical(options));
+    const twin = this.sessions.find((session) => sameOptions(session.options, options));
     if (twin) {
       this.show(twin);
       twin.run();
@@ -52,7 +53,7 @@ export class Analyses implements vscode.WebviewPanelSerializer<{ options?: unkno
   deserializeWebviewPanel(view: vscode.WebviewPanel, state?: { options?: unknown }): Promise<void> {
     return reportingErrors(() => {
       try {
-        this.attach(view, parseOptions(state?.options));
+        this.attach(view, this.memory.currentFor(parseOptions(state?.options)));
       } catch (cause) {
         view.dispose();
         throw cause instanceof InputError
@@ -93,7 +94,7 @@ export class Analyses implements vscode.WebviewPanelSerializer<{ options?: unkno
 
   private attach(view: vscode.WebviewPanel, options: Options): void {
     const session = new Session(options, { worker: new WorkerClient(threadCount()), readFiles, log: log() });
-    this.panels.set(session, new AnalysisPanel(view, session, this.extensionUri));
+    this.panels.set(session, new AnalysisPanel(view, session, this.extensionUri, this.memory));
     view.onDidDispose(() => {
       this.panels.delete(session);
       session.close();
@@ -116,6 +117,3 @@ export class Analyses implements vscode.WebviewPanelSerializer<{ options?: unkno
     this.changed.fire();
   }
 }
-
-/** Parsing puts the options in the schema's order. */
-const canonical = (options: Options): string => JSON.stringify(parseOptions(options));

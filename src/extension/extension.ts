@@ -7,6 +7,7 @@ import { registerLabSerializer } from './lab/panel';
 import { Memory } from './memory';
 import { log } from './notify';
 import { VIEW_TYPE } from './panel';
+import { openStartSample } from './samples';
 
 /** What other extensions can read: each open analysis, with the id that the commands take. */
 interface Api {
@@ -24,5 +25,6 @@ export function activate(context: vscode.ExtensionContext): Api {
     registerLabSerializer(context),
     log(),
   );
+  openStartSample(context);
   return { analyses: () => analyses.sessions.map(({ id, state }) => ({ id, ...state })) };
 }

@@ -26,6 +26,10 @@ export function changedOptions(
   return next;
 }
 
+/** Parsing puts the options in the schema's order. */
+export const sameOptions = (a: Options, b: Options): boolean =>
+  JSON.stringify(parseOptions(a)) === JSON.stringify(parseOptions(b));
+
 export function ignoring({ ignore, include }: Options, columns: string[]): OptionsChange {
   return { ignore: [...without(ignore, columns), ...columns], include: without(include, columns) };
 }

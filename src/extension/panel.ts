@@ -1,8 +1,10 @@
 import * as vscode from 'vscode';
+import type { Options } from '../core/options';
 import type { FromPanel, ToPanel } from '../protocol';
 import { changeTestRows, swapFiles } from './choose/setup';
 import { openCell, openPlace } from './editor/reveal';
 import { exportAnalysis } from './exports';
+import type { Memory } from './memory';
 import { reportingErrors } from './notify';
 import { changedOptions } from './option-changes';
 import { saveAnalysis } from './saved';
@@ -16,11 +18,14 @@ export class AnalysisPanel {
   /** A hidden webview is destroyed, and says "ready" again when it is shown. */
   private listening = false;
   private columnToReveal?: string;
+  /** The options that the page has stored for a reload. */
+  private seen?: Options;
 
   constructor(
     readonly view: vscode.WebviewPanel,
     private readonly session: Session,
     extensionUri: vscode.Uri,
+    private readonly memory: Memory,
   ) {
     const { webview } = view;
     view.iconPath = vscode.Uri.joinPath(extensionUri, 'media', 'icon.png');
@@ -50,7 +55,11 @@ export class AnalysisPanel {
   }
 
   private sendState(): void {
-    this.send({ type: 'state', state: this.session.state });
+    const { state } = this.session;
+    this.send({ type: 'state', state });
+    if (this.seen === state.options) return;
+    if (this.listening) this.seen = state.options;
+    if (this.seen) this.memory.noteUnseen(this.seen, state.options);
   }
 
   private sendReveal(): void {

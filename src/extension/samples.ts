@@ -34,3 +34,11 @@ export async function copySample(context: vscode.ExtensionContext): Promise<Opti
   }
   return mapFiles(parseOptions(names), (name) => vscode.Uri.joinPath(folder, name).toString());
 }
+
+/** `npm start` runs the extension from its checkout, and names the saved analysis to open. */
+export function openStartSample({ extensionMode }: vscode.ExtensionContext): void {
+  const config = process.env.COVSHIFT_OPEN;
+  if (config && extensionMode === vscode.ExtensionMode.Development) {
+    void vscode.commands.executeCommand('covshift.openAnalysis', vscode.Uri.file(config));
+  }
+}

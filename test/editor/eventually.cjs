@@ -1,7 +1,7 @@
 const { setTimeout: sleep } = require('node:timers/promises');
 
 /** Milliseconds to wait for anything: long, since the machine may be busy. */
-const PATIENCE = 90_000;
+const PATIENCE = Number(process.env.EDITOR_PATIENCE_MS ?? 90_000);
 
 /** Repeats `check` until it returns without throwing, and gives its result. */
 async function eventually(check) {

@@ -24,6 +24,11 @@ export function workbench(page, workspace, out) {
       .locator('.monaco-list-row')
       .filter({ has: page.locator('.label-name').getByText(label, { exact: true }) })
       .first();
+  const choose = async (label) => {
+    // A pointer left over the list raises a tooltip that takes the click.
+    await page.mouse.move(0, 0);
+    await option(label).click();
+  };
   const typeInto = (text) => quickInput.locator('.quick-input-box input').fill(text, { timeout: 5000 });
 
   /** Menus and the palette may open before the extension's items exist, and never refresh. */
@@ -61,13 +66,13 @@ export function workbench(page, workspace, out) {
         await typeInto(`>${title}`);
         await option(title).waitFor({ timeout: 5000 });
       });
-      await option(title).click();
+      await choose(title);
     },
 
     /** Waits for the quick pick whose placeholder holds that text, and chooses an item. */
     async quickPick(placeholder, label) {
       await quickInput.getByPlaceholder(placeholder).fill(label);
-      await option(label).click();
+      await choose(label);
     },
 
     /** Answers the input box or file dialog whose title holds that text. */

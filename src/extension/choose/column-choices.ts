@@ -1,6 +1,7 @@
 // What the headers alone say about which column plays which part.
+import { isIdName } from '../../core/features/row-labels';
 import type { ColumnType, Options } from '../../core/options';
-import { nameKey } from '../../core/table/names';
+import { nameKey, positionalName } from '../../core/table/names';
 import type { PeekedColumn } from '../../core/table/peek';
 import type { Choice } from './pick';
 
@@ -37,9 +38,11 @@ function lacking(columns: HeadColumn[], others: HeadColumn[]): HeadColumn[] {
   return columns.filter(({ name }) => !keys.has(nameKey(name)));
 }
 
-/** The target is obvious where there is exactly one of these. */
+/** The target is obvious where there is exactly one of these. As in the core, row labels do not count. */
 export function trainingOnly({ train, test, labels }: Heads): HeadColumn[] {
-  return labels.length > 0 ? lacking(labels, train) : lacking(train, test);
+  const only = labels.length > 0 ? lacking(labels, train) : lacking(train, test);
+  const isRowLabel = ({ name }: HeadColumn): boolean => isIdName(name) || name === positionalName(0);
+  return only.length > 1 ? only.filter((column) => !isRowLabel(column)) : only;
 }
 
 export function columnChoice({ name, type, examples }: HeadColumn): Choice<string> {

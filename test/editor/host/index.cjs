@@ -5,7 +5,7 @@ const vscode = require('vscode');
 
 exports.run = async () => {
   const { default: Mocha } = await import('mocha');
-  const mocha = new Mocha({ timeout: 180_000, reporter: class {}, grep: process.env.COVSHIFT_GREP });
+  const mocha = new Mocha({ timeout: 180_000, reporter: class {} });
   for (const name of fs.readdirSync(__dirname).filter((file) => file.endsWith('.test.cjs'))) {
     mocha.addFile(path.join(__dirname, name));
   }
@@ -16,7 +16,6 @@ exports.run = async () => {
     mocha
       .run(resolve)
       .on('pass', (test) => record(test, 'passed', `${(test.duration / 1000).toFixed(1)} s`))
-      .on('pending', (test) => record(test, 'skipped', 'its tables are not beside the checkout'))
       .on('fail', (test, error) => record(test, 'failed', error.stack));
   });
   const workspace = vscode.workspace.workspaceFolders[0].uri.fsPath;

@@ -32,6 +32,10 @@ describe('the target', () => {
     ]);
   });
 
+  it('is not an id that the test file also lacks', () => {
+    expect(names(trainingOnly(heads(['id', 'x', 'price'], ['x'])))).toEqual(['price']);
+  });
+
   it('is in the labels file, beside its id', () => {
     expect(names(trainingOnly(heads(['id', 'x'], ['id', 'x'], ['id', 'price'])))).toEqual(['price']);
   });
@@ -109,12 +113,25 @@ describe('files', () => {
 });
 
 describe('remembered choices', () => {
-  it('are the latest for a file, or those for the very pair selected', async () => {
+  function newMemory() {
     const stored = new Map();
-    const memory = new Memory({
+    return new Memory({
       get: (key, none) => stored.get(key) ?? none,
       update: (...entry) => stored.set(...entry),
     });
+  }
+
+  it('bring a hidden panel up to date, until it is seen with those options again', () => {
+    const memory = newMemory();
+    memory.noteUnseen(options(), options({ ignore: ['a'] }));
+    expect(memory.currentFor(options()).ignore).toEqual(['a']);
+    expect(memory.currentFor(options({ seed: 2 }))).toEqual(options({ seed: 2 }));
+    memory.noteUnseen(options(), options());
+    expect(memory.currentFor(options())).toEqual(options());
+  });
+
+  it('are the latest for a file, or those for the very pair selected', async () => {
+    const memory = newMemory();
     memory.remember(options({ target: 'old' }));
     memory.remember(options({ target: 'y' }));
     memory.remember(options({ test: 'file:///c.csv', target: 'z' }));
