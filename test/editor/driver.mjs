@@ -35,6 +35,9 @@ const BROWSER_FLAGS = [
   ],
 ];
 
+/** code-server lacks vsda and always asks for it; the workbench complains of itself on every reload. */
+const WORKBENCH_NOISE = /\/vsda|\[lifecycle\] Long running operations/;
+
 // Leaving through exit runs the hook that stops the server.
 for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => process.exit(130));
 
@@ -92,8 +95,7 @@ function writeProfile(profile, settings) {
 /** Console errors, CSP violations among them, from the workbench and every webview. */
 function collectErrors(page) {
   const errors = [];
-  // code-server lacks vsda, and always asks for it.
-  const note = (text) => text.includes('/vsda') || errors.push(text);
+  const note = (text) => WORKBENCH_NOISE.test(text) || errors.push(text);
   page.on(
     'console',
     (entry) => entry.type() === 'error' && note(`${entry.text()} @ ${entry.location().url}`),

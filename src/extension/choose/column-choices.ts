@@ -1,5 +1,5 @@
 // What the headers alone say about which column plays which part.
-import { isIdName } from '../../core/features/row-labels';
+import { isIdName, isPredictionName } from '../../core/features/row-labels';
 import type { ColumnType, Options } from '../../core/options';
 import { nameKey, positionalName } from '../../core/table/names';
 import type { PeekedColumn } from '../../core/table/peek';
@@ -21,7 +21,6 @@ const ICONS: Record<ColumnType, string> = {
   text: 'symbol-text',
 };
 const TARGET_LIKE = /^(y|target|label|outcome|response)$/i;
-const PREDICTION_LIKE = /(^|[\s_.-])(pred|preds|predicted|prediction|predictions|score|y_?hat)($|[\s_.-])/i;
 
 export function findColumn<Column extends { name: string }>(
   columns: Column[],
@@ -82,9 +81,6 @@ export function undecidedPredictions(options: Options, heads: Heads): HeadColumn
   const decided = [options.target, options.prediction, ...options.ignore, ...options.include];
   return heads.train.filter(
     ({ name, type }) =>
-      type === 'number' &&
-      PREDICTION_LIKE.test(name) &&
-      !decided.includes(name) &&
-      findColumn(heads.test, name),
+      type === 'number' && isPredictionName(name) && !decided.includes(name) && findColumn(heads.test, name),
   );
 }
