@@ -16,7 +16,7 @@ import { addFormatFlags, type Flags, optionsFromFlags } from './flags';
 import { nonRegularText, sincText, slopeText, toyText, transductiveText } from './lab-text';
 import { progressBar } from './progress';
 import { inertLines, printOut } from './terminal';
-import { choiceValue, listValue, numberValue } from './values';
+import { choiceValue, listValue, numberValue, typeValue } from './values';
 
 function normalValue(text: string): Normal {
   const parts = text.split(',').map((part) => (part.trim() === '' ? NaN : Number(part)));
@@ -49,8 +49,8 @@ function simulated(command: Command, { trials, seed }: { trials: number; seed: n
 
 function withSpreads(command: Command, { trainSd, testSd }: { trainSd: number; testSd: number }): Command {
   return command
-    .option('--train-sd <s>', 'of the training inputs, about 0', numberValue, trainSd)
-    .option('--test-sd <s>', 'of the test inputs, about 0', numberValue, testSd);
+    .option('--train-sd <s>', 'of the training inputs, whose mean is 0', numberValue, trainSd)
+    .option('--test-sd <s>', 'of the test inputs, whose mean is 0', numberValue, testSd);
 }
 
 function addSinc(lab: Command): void {
@@ -112,18 +112,26 @@ function addTransductive(lab: Command): void {
     .description('Ĵ_test, LOO and SC each choose λ on samples of your table')
     .argument('<file>', 'a CSV; - reads standard input')
     .requiredOption('--target <name>', 'the numeric column to predict')
-    .option('--ignore <a,b>', 'leave these columns out', listValue);
+    .option('--ignore <a,b>', 'leave these columns out', listValue)
+    .option('--include <a,b>', 'keep columns that would be left out', listValue)
+    .option('--type <name=type>', 'read a column as a number, category, date or text', typeValue);
   simulated(command, parseSettings('transductive')).action(async (path: string, flags: Flags) => {
     const settings = parseSettings('transductive', flags);
-    const { trainFormat } = optionsFromFlags({ ...flags, train: path });
-    const table = await loadScaledTable(await openFileSource(path), settings, inlineExecutor, trainFormat);
-    printWarnings(table.findings);
+    const { trainFormat, types, include } = optionsFromFlags({ ...flags, train: path });
+    const table = await loadScaledTable(await openFileSource(path), settings, inlineExecutor, {
+      trainFormat,
+      types,
+      include,
+    });
+    printWarnings(table.about.warnings);
     await print(transductiveExperiment(table, settings), transductiveText, flags);
   });
   addFormatFlags(command, 'File format:');
 }
 
 export function addLabCommand(program: Command): void {
-  const lab = program.command('lab').description("run the experiments of the method's two papers");
+  const lab = program
+    .command('lab')
+    .description('run the experiments of Yamazaki et al. (2007) and Sugiyama (2004)');
   for (const add of [addSinc, addSlopes, addToy, addTransductive]) add(lab);
 }

@@ -72,16 +72,20 @@ export class LabRunner {
 
   private async refine(run: Run, simulation: Simulation<Results[ExperimentName]>): Promise<void> {
     const { trials } = simulation;
-    let nextAnswer = 0;
-    for (let done = 0; ; await this.giveWay(run)) {
-      const sliceEnd = performance.now() + SLICE_MS;
-      for (; done < trials && (done < FEWEST_TRIALS || performance.now() < sliceEnd); done++)
-        simulation.runTrial();
-      const share = done === trials ? 1 : done / trials;
-      if (share < 1 && performance.now() < nextAnswer) continue;
+    const tell = (share: number): void =>
       this.answer({ type: 'result', id: run.id, result: simulation.result(), share });
-      if (share === 1) return;
-      nextAnswer = performance.now() + ANSWER_EVERY_MS;
+    let sliceEnd = performance.now() + SLICE_MS;
+    let nextAnswer = 0;
+    for (let done = 1; done <= trials; done++) {
+      simulation.runTrial();
+      if (done < FEWEST_TRIALS || done === trials || performance.now() < sliceEnd) continue;
+      if (performance.now() >= nextAnswer) {
+        tell(done / trials);
+        nextAnswer = performance.now() + ANSWER_EVERY_MS;
+      }
+      await this.giveWay(run);
+      sliceEnd = performance.now() + SLICE_MS;
     }
+    tell(1);
   }
 }

@@ -1,8 +1,6 @@
 import assert from 'node:assert/strict';
-import fs from 'node:fs';
-import { createRequire } from 'node:module';
+import { assertAccessible, assertFitsWidth } from './panel-page.mjs';
 
-const AXE = fs.readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8');
 const HOMES = new URL('../../media/samples/homes/train.csv', import.meta.url);
 
 async function openLab(vs) {
@@ -16,22 +14,6 @@ const openPage = (lab) => lab.getByRole('tabpanel');
 const shows = (lab, text) => openPage(lab).getByText(text).first().waitFor();
 const settled = (lab) => openPage(lab).locator('.figures[aria-busy="false"]').waitFor();
 const openTab = (lab, name) => lab.getByRole('tab', { name }).click();
-
-async function assertAccessible(lab) {
-  const body = lab.locator('body');
-  if (!(await body.evaluate(() => 'axe' in window))) await body.evaluate(`() => { ${AXE} }`);
-  const { violations } = await body.evaluate(() => window.axe.run(document, { resultTypes: ['violations'] }));
-  const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
-  assert.deepEqual(
-    serious.map(({ id, nodes }) => `${id}: ${nodes[0].html}`),
-    [],
-  );
-}
-
-const assertFits = async (vs, lab) =>
-  vs.eventually(async () =>
-    assert.ok(await lab.locator('html').evaluate((page) => page.scrollWidth <= page.clientWidth)),
-  );
 
 export default {
   'sliders and Table 1 change the sinc problem, which survives a reload': async (vs) => {
@@ -113,9 +95,9 @@ export default {
       await assertAccessible(lab);
       await vs.shot(`lab-${kind}`);
     }
-    await assertFits(vs, lab);
+    await vs.eventually(() => assertFitsWidth(lab));
     await vs.page.setViewportSize({ width: 640, height: 900 });
-    await assertFits(vs, lab);
+    await vs.eventually(() => assertFitsWidth(lab));
     await vs.shot('lab-narrow');
   },
 };

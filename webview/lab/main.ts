@@ -38,8 +38,8 @@ const NO_TABLE =
 const host = acquireVsCodeApi();
 const saved: Saved = host.getState() ?? { open: 'sinc', settings: {} };
 let lastRun = 0;
-/** Answers to runs before this one are for another tab. */
-let firstRunOfTab = 0;
+/** Answers to runs before this one are for another tab, or another file. */
+let firstWantedRun = 0;
 
 function pageOf<Name extends ExperimentName>(
   name: Name,
@@ -70,6 +70,7 @@ function run(): void {
   const lacksTable = page.name === 'transductive' && uri === undefined;
   if (lacksTable) page.explain(NO_TABLE);
   if (lacksTable || page.isSettled) {
+    firstWantedRun = lastRun + 1;
     host.postMessage({ type: 'stop' });
     return;
   }
@@ -79,7 +80,7 @@ function run(): void {
 
 function open(name: ExperimentName): void {
   saved.open = name;
-  firstRunOfTab = lastRun + 1;
+  firstWantedRun = lastRun + 1;
   tabs.set(name);
   for (const page of Object.values(pages)) page.element.hidden = page.name !== name;
   run();
@@ -90,8 +91,10 @@ function receive(message: ToLab): void {
     saved.table = message.table;
     pages.transductive.reset({ ...pages.transductive.settings, target: message.table.targets.at(-1) });
   } else if (message.type === 'tableRefused') {
+    saved.table = undefined;
+    pages.transductive.reset(pages.transductive.settings);
     pages.transductive.explain(message.message);
-  } else if (message.id >= firstRunOfTab && message.id <= lastRun) {
+  } else if (message.id >= firstWantedRun && message.id <= lastRun) {
     pages[saved.open].receive(message);
   }
 }

@@ -23,13 +23,13 @@ function nonRegularChart(result: NonRegularResult): PlotSpec {
 }
 
 export function nonRegularView({ change }: Knobs<'non-regular'>): View<'non-regular'> {
-  const controls = dials('Inputs, about 0', change, SPREAD_DIALS);
+  const controls = dials('Inputs, with mean 0', change, SPREAD_DIALS);
   const plot = new Plot();
   const shown = reading();
   plot.element.classList.add('tall');
   return {
     introduction:
-      'The model is y = a·b·x + noise, the smallest neural network, and the truth is 0. Any a is right when b = 0, and any b when a = 0, so counting parameters no longer gives the error (Yamazaki et al., §2.2).',
+      'The model is y = a·b·x + noise, the smallest neural network, and the truth is 0. Any a is right when b = 0, and any b when a = 0, so counting parameters no longer gives the error. Section 2.2 of Yamazaki et al. covers such models.',
     controls: controls.element,
     figures: topic(
       'Two parameters that cost less than one',

@@ -69,6 +69,7 @@ export class Page<Name extends ExperimentName> {
 
   started(id: number): void {
     this.lastRun = id;
+    this.notice.hidden = true;
     this.showProgress(0);
   }
 
@@ -80,6 +81,7 @@ export class Page<Name extends ExperimentName> {
 
   /** Shows a sentence in place of the figures. */
   explain(message: string): void {
+    this.undrawn = undefined;
     setChildren(this.notice, prose(message));
     this.notice.hidden = false;
     this.figures.hidden = true;
@@ -95,7 +97,6 @@ export class Page<Name extends ExperimentName> {
       if (isLatest) this.explain(answer.message);
       return;
     }
-    this.notice.hidden = true;
     this.figures.hidden = false;
     this.view.showResult(answer.result as Results[Name]);
     this.isSettled = isLatest && answer.share === 1;

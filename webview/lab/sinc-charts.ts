@@ -3,7 +3,7 @@ import { readBias, readBound, readPriors } from '../../src/core/lab/readings';
 import type { SincResult } from '../../src/core/lab/sinc';
 import type { Line } from '../../src/core/lab/sinc-world';
 import type { Axis, PlotSpec, Point, Series } from '../charts/spec';
-import { pointsOf, SIZE_AXIS } from './view';
+import { pointsOf, SIZE_AXIS, withMargin } from './view';
 
 const CRITERIA = [
   { key: 'sc', name: 'SC', tone: 'purple' },
@@ -18,12 +18,12 @@ function inputAxis({ plot: { grid } }: SincResult): Axis {
 function backdrop({ plot: { grid, samples, truth } }: SincResult): Series[] {
   const series: Series[] = [
     {
-      label: 'Training rows',
+      label: 'Training',
       kind: 'points',
       tone: 'train',
       points: pointsOf(samples.train.x, samples.train.y),
     },
-    { label: 'Test rows', kind: 'points', tone: 'test', points: pointsOf(samples.test.x, samples.test.y) },
+    { label: 'Test', kind: 'points', tone: 'test', points: pointsOf(samples.test.x, samples.test.y) },
     { label: 'Truth', kind: 'line', tone: 'ink', points: pointsOf(grid, truth.train) },
   ];
   if (truth.test[0] === truth.train[0]) return series;
@@ -39,9 +39,9 @@ export function fitChart(result: SincResult): PlotSpec {
     x: inputAxis(result),
     y: { label: 'Target y' },
     series: [
-      { label: '±2 sd', kind: 'band', tone: 'purple', points: band },
+      { label: 'Band', kind: 'band', tone: 'purple', unlisted: true, points: band },
       ...backdrop(result),
-      { label: 'Fit', kind: 'line', tone: 'purple', dash: 'dashed', points: pointsOf(grid, fit.mean) },
+      { label: 'Fit ± 2 sd', kind: 'line', tone: 'purple', dash: 'dashed', points: pointsOf(grid, fit.mean) },
     ],
   };
 }
@@ -64,7 +64,7 @@ export function errorChart(result: SincResult): PlotSpec {
   const along = (key: 'g0' | 'g1' | 'g01' | 'bound'): Point[] =>
     result.curve.map((point) => ({ x: point.n, y: (point[key] ?? 0) > 0 ? point[key] : null }));
   const bound: Series = { label: 'Bound', kind: 'line', tone: 'ink', points: along('bound') };
-  return {
+  return withMargin({
     title: 'Error as the training set grows',
     description: readBound(result),
     x: SIZE_AXIS,
@@ -72,10 +72,10 @@ export function errorChart(result: SincResult): PlotSpec {
     series: [
       ...(result.m === null ? [] : [bound]),
       { label: 'G⁰¹ = G⁰ − B₀ + B₁', kind: 'line', tone: 'green', points: along('g01') },
-      { label: 'G⁰, training side', kind: 'line', tone: 'train', marked: true, points: along('g0') },
-      { label: 'G¹, test side', kind: 'line', tone: 'test', marked: true, points: along('g1') },
+      { label: 'G⁰ training', kind: 'line', tone: 'train', marked: true, points: along('g0') },
+      { label: 'G¹ test', kind: 'line', tone: 'test', marked: true, points: along('g1') },
     ],
-  };
+  });
 }
 
 export function priorLinesChart(result: SincResult): PlotSpec {
@@ -107,7 +107,7 @@ export function surfacesChart({ plot: { priors, testLine } }: SincResult): PlotS
       label: `${name}, ${rise} above its minimum`,
       kind: 'line',
       tone,
-      dash: key === 'sc' ? 'solid' : 'dotted',
+      dash: 'solid',
       unlisted: true,
       points: points.map(at),
     })),
@@ -119,15 +119,15 @@ export function surfacesChart({ plot: { priors, testLine } }: SincResult): PlotS
     marked: true,
     points: [at(line)],
   });
-  return {
-    title: `Their surfaces over μ: contours at +${priors.sc.contours.map(({ rise }) => rise).join(', +')}`,
+  return withMargin({
+    title: 'Contours of each criterion over μ',
     description: `SC is least at ${where(priors.sc.best)}, and IWSC at ${where(priors.iwsc.best)}.`,
     x: { label: 'Prior intercept μ₁' },
     y: { label: 'Prior slope μ₂' },
     series: [
       ...contours,
-      ...CRITERIA.map(({ key, name, tone }) => mark(`${name}'s minimum`, tone, priors[key].best)),
-      mark('Best line for the test side', 'test', testLine),
+      ...CRITERIA.map(({ key, name, tone }) => mark(`Least ${name}`, tone, priors[key].best)),
+      mark('Best test line', 'test', testLine),
     ],
-  };
+  });
 }

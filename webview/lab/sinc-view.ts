@@ -15,6 +15,7 @@ const MEANS = steps(-1, 3, 0.05);
 const SDS = steps(0.05, 1.5, 0.05);
 const ROWS = [5, 10, 20, 30, 50, 100, 150, 200, 300, 500, 1000];
 const PRECISIONS = steps(0, 6, 1).map((exponent) => 10 ** exponent);
+const powerOfTen = (value: number): string => `10${'⁰¹²³⁴⁵⁶'[PRECISIONS.indexOf(value)]}`;
 
 function sincControls({ change }: Knobs<'sinc'>): Control<Settings<'sinc'>>[] {
   const straight = checkbox('The truth is a line', (checked) => change({ truth: checked ? 'line' : 'sinc' }));
@@ -24,7 +25,7 @@ function sincControls({ change }: Knobs<'sinc'>): Control<Settings<'sinc'>>[] {
     [
       { key: 'noiseSd', label: 'Noise sd', stops: steps(0.05, 1, 0.05) },
       { key: 'testOffset', label: 'Test offset', stops: steps(-1, 1, 0.05) },
-      { key: 'testNoiseRatio', label: 'Test noise ÷ noise', stops: steps(0.2, 2, 0.1) },
+      { key: 'testNoiseRatio', label: 'Test noise ÷ training noise', stops: steps(0.2, 2, 0.1) },
     ],
     straight.element,
   );
@@ -44,7 +45,7 @@ function sincControls({ change }: Knobs<'sinc'>): Control<Settings<'sinc'>>[] {
     },
     dials('Sample', change, [
       { key: 'rows', label: 'Training rows n', stops: ROWS },
-      { key: 'priorPrecision', label: 'Prior precision κ (Figure 4)', stops: PRECISIONS },
+      { key: 'priorPrecision', label: 'Prior precision κ (Figure 4)', stops: PRECISIONS, format: powerOfTen },
       SEED_DIAL,
     ]),
   ];
@@ -70,10 +71,10 @@ function presetRow({ reset }: Knobs<'sinc'>): Control<Settings<'sinc'>> {
 
 function tiles({ b0, b1, m, d1 }: SincResult): HTMLElement[] {
   const values: [string, string, number][] = [
-    ['B₀', 'training error with endless rows', b0],
-    ['B₁', 'test error with endless rows', b1],
-    ['M', 'largest test ÷ training density', m ?? Infinity],
-    ['D₁', 'how far the relation moved', d1],
+    ['B₀', 'training error’s limit', b0],
+    ['B₁', 'test error’s limit', b1],
+    ['M', 'largest density ratio', m ?? Infinity],
+    ['D₁', 'change of relation', d1],
   ];
   return values.map(([symbol, meaning, value]) =>
     el(
@@ -106,14 +107,14 @@ export function sincView(knobs: Knobs<'sinc'>): View<'sinc'> {
         { class: 'grid' },
         topic(
           'The fit (Figure 2)',
-          'Follow the line out to the test rows: does it still meet the truth?',
+          'Does the line meet the truth where the test rows are?',
           fit.element,
           density.element,
           bias,
         ),
         topic(
           'The bound (Figure 3)',
-          'G¹ stays under the bound. Where it levels off, more rows stop helping.',
+          'The test error G¹ levels off, always under its bound.',
           errors.element,
           bound,
         ),
@@ -126,7 +127,7 @@ export function sincView(knobs: Knobs<'sinc'>): View<'sinc'> {
       ),
       topic(
         'SC against IWSC (Figure 4)',
-        'Both criteria choose the prior mean μ from the training rows alone. IWSC counts each row by how likely it is on the test side, which moves its minimum. With μ free both would raise κ without end, so κ is yours to set.',
+        'The stochastic complexity (SC) chooses the prior mean μ that suits the training rows. Its importance-weighted form (IWSC) counts each row by how typical it is of the test side, which moves the minimum towards the line that suits the test rows. Both would raise the precision κ without end, so κ is yours to set.',
         el('div', { class: 'grid' }, lines.element, surfaces.element),
         priors,
       ),

@@ -27,7 +27,7 @@ function slopeChart(result: SlopeResult): PlotSpec {
 }
 
 export function slopeView({ change }: Knobs<'slope'>): View<'slope'> {
-  const controls = dials('Inputs, about 0', change, [...SPREAD_DIALS, SEED_DIAL]);
+  const controls = dials('Inputs, with mean 0', change, [...SPREAD_DIALS, SEED_DIAL]);
   const plot = new Plot();
   const shown = reading();
   plot.element.classList.add('tall');

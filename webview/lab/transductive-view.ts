@@ -1,15 +1,16 @@
-import { formatCount, formatPercent } from '../../src/core/format';
+import { formatCount, formatPercent, plural } from '../../src/core/format';
 import { CONTENDER_NAMES, CONTENDERS } from '../../src/core/lab/contenders';
 import { describeProtocol, readTransductive, scoreCells } from '../../src/core/lab/readings';
 import type { TransductiveResult } from '../../src/core/lab/transductive';
 import type { LabTable } from '../../src/lab-protocol';
 import { Plot } from '../charts/plot';
 import type { PlotSpec, Series } from '../charts/spec';
-import { el, prose, setChildren, table } from '../dom';
+import { type Child, el, prose, setChildren, table } from '../dom';
 import { button, dropdown } from '../toolkit';
 import { dials, group, SEED_DIAL } from './controls';
 import { type Knobs, reading, topic, type View } from './view';
 
+const SHOWN_WARNINGS = 3;
 const TONES = { jtest: 'test', loo: 'train', sc: 'purple', ideal: 'ink' } as const;
 const COLUMNS = [
   { title: 'λ chosen by' },
@@ -38,7 +39,14 @@ function choicesChart({ plot: { ridges, chosen }, trials }: TransductiveResult):
   };
 }
 
-export interface TableChoice {
+function warningLines({ data: { warnings } }: TransductiveResult): Child[] {
+  const lines = warnings.slice(0, SHOWN_WARNINGS).map(({ line, message }) => `Line ${line ?? 1}: ${message}`);
+  const rest = warnings.length - lines.length;
+  if (rest > 0) lines.push(`And ${plural(rest, 'more warning')} from reading the file.`);
+  return lines.map((line) => el('p', { class: 'card' }, prose(line)));
+}
+
+interface TableChoice {
   current: () => LabTable | undefined;
   choose: () => void;
 }
@@ -59,6 +67,7 @@ export function transductiveView(
     SEED_DIAL,
   ]);
   const [scores, shown, protocol] = [el('div'), reading(), el('p', { class: 'muted' })];
+  const warnings = el('div', { class: 'stack' });
   const plot = new Plot();
   return {
     introduction:
@@ -74,6 +83,7 @@ export function transductiveView(
       scores,
       plot.element,
       protocol,
+      warnings,
     ),
     showSettings(settings): void {
       const chosen = tables.current();
@@ -96,6 +106,7 @@ export function transductiveView(
         ),
       );
       setChildren(protocol, prose(describeProtocol(result).join(' ')));
+      setChildren(warnings, warningLines(result));
       plot.draw(choicesChart(result));
     },
   };

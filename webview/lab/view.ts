@@ -1,6 +1,6 @@
 import type { ExperimentName, Settings } from '../../src/core/lab/settings';
 import type { Results } from '../../src/lab-protocol';
-import type { Point } from '../charts/spec';
+import type { PlotSpec, Point } from '../charts/spec';
 import { type Child, el } from '../dom';
 
 /** How a view changes its experiment's settings. */
@@ -38,6 +38,15 @@ export function reading(): HTMLElement {
 
 export function pointsOf(x: number[], y: number[]): Point[] {
   return x.map((value, i) => ({ x: value, y: y[i] }));
+}
+
+/** Keeps the highest and lowest curves clear of the plot's edges. */
+export function withMargin(spec: PlotSpec): PlotSpec {
+  const values = spec.series.flatMap(({ points }) => points.flatMap(({ y }) => y ?? []));
+  const [low, high] = [Math.min(...values), Math.max(...values)];
+  const margin = (high - low) / 20;
+  const range = spec.y.log ? { min: low / 1.3, max: high * 1.3 } : { min: low - margin, max: high + margin };
+  return { ...spec, y: { ...spec.y, ...range } };
 }
 
 export const SIZE_AXIS = { label: 'Training rows n', log: true };

@@ -20,6 +20,8 @@ import type { TransductiveResult } from './transductive';
 const NEGLIGIBLE = 1e-12;
 /** A simulated mean this many standard errors from the truth is not put down to chance. */
 const CHANCE = 4;
+const NOTHING_LEARNT =
+  " The ranking says little here, since even the best λ does no better than guessing the mean target; with many inputs, the slides' basis is too narrow.";
 
 export function readBias({ b0, b1, table1 }: SincResult): string {
   if (!table1.biased) {
@@ -67,7 +69,7 @@ export function readPriors({ priors, plot, table1 }: SincResult): string {
 
 export function readSlope({ curve, s0, s1, m, reason }: SlopeResult): string {
   const { n, g0, g1 } = curve[curve.length - 1];
-  const limits = `n·G⁰ tends to ${figure(s0)} and n·G¹ to σ₁²/(2σ₀²) = ${figure(s1)}; at ${plural(n, 'row')} the simulation gives ${figure(n * g0, 2)} and ${figure(n * g1, 2)}.`;
+  const limits = `n·G⁰ tends to ${figure(s0)} and n·G¹ to σ₁²/(2σ₀²) = ${figure(s1)}; at ${plural(n, 'row')} the simulation gives ${figure(n * g0)} and ${figure(n * g1)}.`;
   return `${limits} ${m === null ? (reason ?? '') : `Theorem 2 allows up to M·S₀ = ${figure(m * s0)}.`}`;
 }
 
@@ -100,7 +102,7 @@ export function readTransductive(result: TransductiveResult): string {
     named(false) && `finds ${named(false)} worse`,
     named(true) && `cannot tell ${named(true)} from it`,
   ].filter(Boolean);
-  return `For ${quoteColumn(target)} in ${file}, ${CONTENDER_NAMES[winner]} chooses λ best: its test error is ${result[winner].mean.toFixed(2)} times that of the best λ in hindsight. Over ${formatCount(result.trials)} trials, a paired t-test at 99% ${verdicts.join(' and ')}.`;
+  return `For ${quoteColumn(target)} in ${file}, ${CONTENDER_NAMES[winner]} chooses λ best: its test error is ${result[winner].mean.toFixed(2)} times that of the best λ in hindsight. Over ${formatCount(result.trials)} trials, a paired t-test at 99% ${verdicts.join(' and ')}.${result.learns ? '' : NOTHING_LEARNT}`;
 }
 
 export function describeProtocol({ data }: TransductiveResult): string[] {

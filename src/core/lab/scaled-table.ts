@@ -1,16 +1,16 @@
-// Any CSV as the transductive comparison needs it: encoded as in an analysis, then scaled to [0, 1].
+// Any CSV as the transductive comparison needs it: read and encoded as in an analysis, then scaled to [0, 1].
+import { StageCache } from '../cache';
 import { InputError } from '../errors';
 import { type Executor, rowRanges } from '../executor';
-import { type DataColumn, isNumeric } from '../features/dataset';
+import type { Dataset } from '../features/dataset';
 import { encodeRows, featureSources, type FeatureSource, fitEncoding } from '../features/encoding';
-import { loadColumns } from '../features/load';
+import { loadDataset } from '../features/load';
 import type { Finding } from '../findings';
-import { listColumns, plural, quoteColumn } from '../format';
-import { indicesWhere, pick } from '../numeric/buffers';
+import { listWords, plural, quoteColumn } from '../format';
+import { indicesBetween, pick } from '../numeric/buffers';
 import type { Matrix } from '../numeric/matrix';
 import { maximum } from '../numeric/summary';
-import type { FormatOverrides } from '../options';
-import { type PeekedColumn, peekTable } from '../table/peek';
+import { type Options, parseOptions } from '../options';
 import type { ByteSource } from '../table/source';
 import type { Settings } from './settings';
 
@@ -22,102 +22,95 @@ export interface ScaledTable {
   inputsAt: (rows: ArrayLike<number>) => Matrix;
   targetsAt: (rows: ArrayLike<number>) => Float64Array;
   /** What was used and what was left out. */
-  about: { file: string; target: string; inputs: string[]; notes: string[] };
-  findings: Finding[];
+  about: { file: string; target: string; inputs: string[]; notes: string[]; warnings: Finding[] };
 }
 
-type Choice = Pick<Settings<'transductive'>, 'target' | 'ignore'>;
-
-/** The target first. */
-function wantedColumns(file: string, columns: PeekedColumn[], { target, ignore }: Choice): PeekedColumn[] {
-  const names = columns.map(({ name }) => name);
-  const unknown = [target, ...ignore].find((name) => !names.includes(name));
-  if (unknown !== undefined) {
-    throw new InputError(`${file} has no column ${quoteColumn(unknown)}; it has ${listColumns(names, 12)}.`, {
-      file,
-    });
-  }
-  const inputs = columns.filter(({ name }) => name !== target && !ignore.includes(name));
-  return [columns[names.indexOf(target)], ...inputs];
-}
-
-function scaledTargets(file: string, column: DataColumn): { used: Uint32Array; targets: Float64Array } {
+function scaledTargets({ target, files }: Dataset, name: string): Float64Array {
+  const { file, rows } = files.train;
   const refusal = (problem: string): InputError =>
-    new InputError(`The target ${quoteColumn(column.name)} in ${file} ${problem}.`, { file });
-  if (!isNumeric(column) || column.type === 'date') throw refusal('does not hold numbers');
-  const used = indicesWhere(column.values.test.length, (row) => Number.isFinite(column.values.test[row]));
-  if (used.length < FEWEST_ROWS) {
-    throw refusal(`has a number in ${plural(used.length, 'row')}, and the comparison needs ${FEWEST_ROWS}`);
+    new InputError(`The target ${quoteColumn(name)} in ${file} ${problem}.`, { file });
+  if (target?.type !== 'number') throw refusal('does not hold numbers');
+  if (rows < FEWEST_ROWS) {
+    throw refusal(`has a number in ${plural(rows, 'row')}, and the comparison needs ${FEWEST_ROWS}`);
   }
-  const values = pick(column.values.test, used);
+  const values = target.values.train;
   const [low, high] = [-maximum(values.map((value) => -value)), maximum(values)];
   if (low === high) throw refusal('never varies');
-  return { used, targets: values.map((value) => (value - low) / (high - low)) };
+  return values.map((value) => (value - low) / (high - low));
 }
 
 /** Goes through the rows in blocks, so that a large file is never held as a matrix. */
-function rangesOf(sources: FeatureSource[], used: Uint32Array): { low: number; high: number }[] {
+function rangesOf(sources: FeatureSource[], rows: number): { low: number; high: number }[] {
   const ranges = sources.map(() => ({ low: Infinity, high: -Infinity }));
-  for (const { start, end } of rowRanges(used.length, 4096)) {
-    encodeRows(sources, used.subarray(start, end)).data.forEach((value, at) => {
-      const range = ranges[at % ranges.length];
-      range.low = Math.min(range.low, value);
-      range.high = Math.max(range.high, value);
-    });
+  for (const { start, end } of rowRanges(rows, 4096)) {
+    const { data, cols } = encodeRows(sources, indicesBetween(start, end));
+    for (let at = 0; at < data.length; at++) {
+      const range = ranges[at % cols];
+      range.low = Math.min(range.low, data[at]);
+      range.high = Math.max(range.high, data[at]);
+    }
   }
   return ranges;
 }
 
+function notesOn({ columns, files }: Dataset): string[] {
+  const { leftOut } = files.train;
+  const ignored = columns
+    .filter(({ role }) => role === 'ignored')
+    .map(({ name, reason }) => `${quoteColumn(name)} (${reason ?? 'ignored'})`);
+  return [
+    ignored.length > 0 && `Left out: ${listWords(ignored, 8)}.`,
+    leftOut > 0 && `Left out as ragged or for want of a target: ${plural(leftOut, 'row')}.`,
+  ].filter((note) => note !== false);
+}
+
 export async function loadScaledTable(
   source: ByteSource,
-  choice: Choice,
+  { target, ignore }: Settings<'transductive'>,
   executor: Executor,
-  format: FormatOverrides = {},
+  reading: Partial<Pick<Options, 'trainFormat' | 'types' | 'include'>> = {},
 ): Promise<ScaledTable> {
+  // The loader wants two sides, so the file stands on both, and only the training side is used.
   const file = source.name;
-  const wanted = wantedColumns(file, (await peekTable(source, format)).columns, choice);
-  const { columns, rows, ids, findings } = await loadColumns(source, wanted, format, executor);
-  const [target, ...others] = columns;
-  const { used, targets } = scaledTargets(file, target);
-  // The encoder learns from the training side, and these columns have only a test side.
-  const candidates = others
-    .filter(({ name }) => name !== ids?.name)
-    .map((column): DataColumn =>
-      isNumeric(column)
-        ? { ...column, values: { ...column.values, train: column.values.test } }
-        : { ...column, codes: { ...column.codes, train: column.codes.test } },
-    );
-  const features = fitEncoding(candidates, { train: used, test: used });
-  const sources = featureSources(features, candidates, 'test');
-  const ranges = rangesOf(sources, used);
-  const varying = new Set(
-    features.filter((_, j) => ranges[j].high > ranges[j].low).map(({ column }) => column),
+  const options = parseOptions({
+    ...reading,
+    train: file,
+    test: file,
+    target,
+    ignore,
+    testFormat: reading.trainFormat,
+  });
+  const dataset = await loadDataset({ train: source, test: source }, options, {
+    executor,
+    cache: new StageCache(),
+  });
+  const targets = scaledTargets(dataset, target);
+  const every = indicesBetween(0, targets.length);
+  const sources = featureSources(
+    fitEncoding(dataset.inputs, { train: every, test: every }),
+    dataset.inputs,
+    'train',
   );
-  if (varying.size === 0) throw new InputError(`${file} has no input column that varies.`, { file });
-
-  const names = others.map(({ name }) => name);
-  const leftOut = names.filter((name) => !varying.has(name));
-  const notes = [
-    leftOut.length > 0 && `Left out as an id, free text or a constant: ${listColumns(leftOut, 8)}.`,
-    used.length < rows && `Left out for want of a target: ${plural(rows - used.length, 'row')}.`,
-  ];
+  const ranges = rangesOf(sources, targets.length);
   return {
-    rows: used.length,
+    rows: targets.length,
     inputsAt(chosen): Matrix {
-      const x = encodeRows(sources, Uint32Array.from(pick(used, chosen)));
+      const x = encodeRows(sources, Uint32Array.from(chosen));
       for (let at = 0; at < x.data.length; at++) {
         const { low, high } = ranges[at % x.cols];
-        x.data[at] = high > low ? (x.data[at] - low) / (high - low) : 0;
+        x.data[at] = (x.data[at] - low) / (high - low || 1);
       }
       return x;
     },
     targetsAt: (chosen) => pick(targets, chosen),
     about: {
       file,
-      target: target.name,
-      inputs: names.filter((name) => varying.has(name)),
-      notes: notes.filter((note) => note !== false),
+      target: dataset.target?.name ?? target,
+      inputs: dataset.inputs.map(({ name }) => name),
+      notes: notesOn(dataset),
+      warnings: dataset.findings.filter(
+        (finding) => finding.source === 'train' && finding.severity !== 'info',
+      ),
     },
-    findings,
   };
 }

@@ -44,9 +44,9 @@ export function table1Preset(change: Change, biased: boolean): Preset {
 }
 
 export const NAMED_PRESETS = {
-  paper: { title: 'The paper', settings: {} },
-  speed: { title: 'S₁ ≤ M·S₀', settings: { truth: 'line', testMean: 1.5 } },
-  'lower-bias': { title: 'B₁ < B₀', settings: { testMean: 1.45, testSd: 0.1 } },
-  'wide-test': { title: 'M infinite: wide inputs', settings: { testSd: 0.6 } },
-  'moved-target': { title: 'M infinite: moved target', settings: { testOffset: 0.2 } },
+  paper: { title: 'The paper’s case', settings: {} },
+  speed: { title: 'Only slower: S₁ ≤ M·S₀', settings: { truth: 'line', testMean: 1.5 } },
+  'lower-bias': { title: 'Shift helps: B₁ < B₀', settings: { testMean: 1.45, testSd: 0.1 } },
+  'wide-test': { title: 'M = ∞: wider', settings: { testSd: 0.6 } },
+  'moved-target': { title: 'M = ∞: offset', settings: { testOffset: 0.2 } },
 } satisfies Record<string, { title: string; settings: Preset }>;

@@ -32,6 +32,8 @@ interface Score {
 
 export interface TransductiveResult extends Record<Contender, Score> {
   trials: number;
+  /** Whether even the best λ beats guessing the mean target. If not, the ranking says little. */
+  learns: boolean;
   data: ScaledTable['about'] & { rows: number; trainRows: number; testRows: number };
   /** How often each λ was chosen; `ideal` is the best λ in hindsight. */
   plot: { ridges: number[]; chosen: Record<Contender | 'ideal', number[]> };
@@ -40,6 +42,8 @@ export interface TransductiveResult extends Record<Contender, Score> {
 interface Trial {
   /** The test error at each λ. */
   errors: number[];
+  /** The test error of guessing the training rows' mean target. */
+  baseline: number;
   criteria: Record<Contender, number[]>;
 }
 
@@ -54,10 +58,12 @@ function drawTrial(table: ScaledTable, block: number, random: Random): Trial {
   const path = ridgePath(momentsOf(design, y), false);
   // There are twice as many rows as centres, so the noise can always be estimated.
   const yardstick = yardstickOf(path, gram(testDesign), unbiasedNoiseVariance(path) ?? NaN);
+  const guess = mean(y);
   return {
     errors: RIDGES.map((ridge) =>
       mean(times(testDesign, coefficientsAt(path, ridge)).map((value, i) => (value - testY[i]) ** 2)),
     ),
+    baseline: mean(testY.map((value) => (value - guess) ** 2)),
     criteria: {
       jtest: jTest(path, yardstick, RIDGES),
       loo: crossValidation(fitsAlong(path, design, y, RIDGES)),
@@ -87,7 +93,7 @@ export function transductiveExperiment(
   const errors: Record<Contender, number[]> = { jtest: [], loo: [], sc: [] };
   const none = (): number[] => RIDGES.map(() => 0);
   const chosen = { jtest: none(), loo: none(), sc: none(), ideal: none() };
-  const ideal = new Tally();
+  const [ideal, baseline] = [new Tally(), new Tally()];
 
   function runTrial(): void {
     const trial = drawTrial(table, block, random);
@@ -98,12 +104,14 @@ export function transductiveExperiment(
     }
     const best = indexOfMinimum(trial.errors);
     ideal.add(trial.errors[best]);
+    baseline.add(trial.baseline);
     chosen.ideal[best]++;
   }
 
   const result = (): TransductiveResult => ({
     ...scoresOf(errors, ideal.mean),
     trials: ideal.count,
+    learns: ideal.mean < baseline.mean,
     data: { ...table.about, rows: table.rows, trainRows: 2 * block, testRows: block },
     plot: { ridges: RIDGES, chosen },
   });

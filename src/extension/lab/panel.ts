@@ -37,7 +37,8 @@ class LabHost {
       case 'run':
         return this.run(message);
       case 'stop':
-        return this.stop();
+        this.stop();
+        return;
       case 'chooseTable':
         try {
           this.send({ type: 'table', table: await chooseLabTable() });
@@ -99,6 +100,9 @@ export function openLab(context: vscode.ExtensionContext): void {
 
 export function registerLabSerializer(context: vscode.ExtensionContext): vscode.Disposable {
   return vscode.window.registerWebviewPanelSerializer(VIEW_TYPE, {
-    deserializeWebviewPanel: (panel) => Promise.resolve(adopt(panel, context)),
+    deserializeWebviewPanel: (panel) => {
+      adopt(panel, context);
+      return Promise.resolve();
+    },
   });
 }

@@ -2,12 +2,14 @@ import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { inlineExecutor } from '../../../src/core/executor';
 import { pairedPValue } from '../../../src/core/lab/paired-test';
+import { readTransductive } from '../../../src/core/lab/readings';
 import { loadScaledTable } from '../../../src/core/lab/scaled-table';
 import { parseSettings } from '../../../src/core/lab/settings';
 import { runToEnd } from '../../../src/core/lab/simulation';
 import { transductiveExperiment } from '../../../src/core/lab/transductive';
 import { indicesBetween } from '../../../src/core/numeric/buffers';
 import { columnOf } from '../../../src/core/numeric/matrix';
+import { seededRandom } from '../../../src/core/numeric/random';
 import { bytesSource } from '../../../src/core/table/source';
 import { expectClose } from '../../support/close.mjs';
 import { hasShared, sharedPath } from '../../support/shared.mjs';
@@ -79,9 +81,9 @@ describe('any CSV', () => {
       ...Array.from({ length: inputs.cols }, (_, j) => columnOf(inputs, j)),
     ];
     const ranges = columns.map((values) => [Math.min(...values), Math.max(...values)].join());
-    expect(new Set(ranges)).toEqual(new Set(['0,1', '0,0']));
+    expect(new Set(ranges)).toEqual(new Set(['0,1']));
     expect(table.about.inputs).toEqual(['size', 'kind']);
-    expect(table.about.notes.join(' ')).toMatch(/`id`, `name` and `flat`.*3 rows/);
+    expect(table.about.notes.join(' ')).toMatch(/`id` .*`name` .*`flat` .*3 rows/);
   });
 
   it('is drawn in the same shares when it has under 150 rows', async () => {
@@ -90,6 +92,28 @@ describe('any CSV', () => {
     for (const name of ['jtest', 'loo', 'sc']) expect(result[name].mean).toBeGreaterThanOrEqual(1);
     expect(await run(mixed, { target: 'y', trials: 30 })).toEqual(result);
     expect(await run(mixed, { target: 'y', trials: 30, seed: 2 })).not.toEqual(result);
+  });
+
+  it('is flagged when it has too many inputs for the basis to learn from', async () => {
+    const random = seededRandom(1);
+    const tableOf = (inputs) =>
+      csv([...Array(inputs).keys()].map((j) => `x${j}`).join() + ',y', 200, () => {
+        const x = Array.from({ length: inputs }, () => Math.round(random()));
+        return [...x, x[0] + x[1] + random()];
+      });
+    const [narrow, wide] = await Promise.all(
+      [4, 60].map((inputs) => run(tableOf(inputs), { target: 'y', trials: 10 })),
+    );
+    expect([narrow.learns, wide.learns]).toEqual([true, false]);
+    expect(readTransductive(wide)).toMatch(/says little/);
+  });
+
+  it('keeps the warnings from reading it', async () => {
+    const { about } = await load(
+      csv('x,y', 200, (i) => [i === 9 ? '1.2.3' : Math.sin(i), Math.cos(i)]),
+      { target: 'y' },
+    );
+    expect(about.warnings).toMatchObject([{ line: 11, column: 'x' }]);
   });
 
   it('may have a target that is nearly always 0', async () => {
@@ -101,11 +125,11 @@ describe('any CSV', () => {
   });
 
   it.each([
-    [{ target: 'price' }, /no column `price`; it has `id`/, mixed],
+    [{ target: 'price' }, /no column `price`/, mixed],
     [{ target: 'y', ignore: ['sise'] }, /no column `sise`/, mixed],
     [{ target: 'kind' }, /does not hold numbers/, mixed],
     [{ target: 'flat' }, /never varies/, mixed],
-    [{ target: 'y', ignore: ['size', 'kind'] }, /no input column that varies/, mixed],
+    [{ target: 'y', ignore: ['size', 'kind'] }, /no column left/, mixed],
     [{ target: 'y' }, /a number in 5 rows/, csv('x,y', 5, (i) => [i * i, i])],
   ])('is refused with %j: %s', async (settings, message, text) => {
     await expect(load(text, settings)).rejects.toThrow(message);
