@@ -34,15 +34,18 @@ function unreadable(text: string, name: string, { reading }: ValueCells): Remark
 }
 
 /** A cell that reads in two ways, in a column where nothing says which is meant. */
-function doubtfulCell({ table, index }: Slot, cells: ValueCells): { row: number; text: string } | undefined {
+export function doubtfulCell(
+  { table, index }: Slot,
+  cells: ValueCells,
+): { row: number; text: string } | undefined {
   const { reading, tally } = cells;
   const guess = table.guesses[index][reading.type];
-  if (guess.certain || guess.reading.way !== reading.way || countOf(tally, 'onlyThisWay') > 0)
-    return undefined;
+  if (guess.certain || countOf(tally, 'onlyThisWay') > 0) return undefined;
   const { samples, separator } = table.file.layout;
-  // 1.234 is a plain number to the kernel, and is in doubt only where semicolons hint at a European file.
-  const row =
-    separator === 'semicolon' ? samples[index].findIndex((cell) => /^-?[1-9]\d{0,2}\.\d{3}$/.test(cell)) : -1;
+  // The kernel takes 1.234 or 1,234 for a plain number. The first is in doubt only between semicolons.
+  const plain = reading.way === 'comma' ? /^-?[1-9]\d{0,2},\d{3}$/ : /^-?[1-9]\d{0,2}\.\d{3}$/;
+  const mayBeGrouped = reading.way === 'comma' || separator === 'semicolon';
+  const row = mayBeGrouped ? samples[index].findIndex((cell) => plain.test(cell)) : -1;
   return tally.ambiguous?.first[0] ?? (row < 0 ? undefined : { row, text: samples[index][row] });
 }
 
@@ -54,7 +57,7 @@ function ambiguity(slot: Slot, name: string, cells: ValueCells): Note[] {
   const [taken, possible] = [cells.reading, other].map((reading) =>
     (isDate ? formatDate : String)(parseValue(cell.text, reading)),
   );
-  const message = `${quoteCell(cell.text)} in ${quoteColumn(name)} was read as ${taken}, and no cell says otherwise; if it means ${possible}, give ${flag(isDate ? 'date-order' : 'decimal', other.way)}.`;
+  const message = `${quoteCell(cell.text)} in ${quoteColumn(name)} was read as ${taken}, and no cell of this file says otherwise; if it means ${possible}, give ${flag(isDate ? 'date-order' : 'decimal', other.way)}.`;
   const note = { severity: 'warning', message, at: cellOf(slot, name, cell.row) } as const;
   return [isDate ? { code: 'ambiguous-date', ...note } : { code: 'ambiguous-number', ...note }];
 }

@@ -6,7 +6,7 @@ import type { InputFile, Note } from './notes';
 
 function raggedRows(file: InputFile): Note[] {
   const { name, index, rows } = file.table;
-  const count = index.lines.length - rows;
+  const count = index.lines.length - rows - Number(file.table.file.totals !== undefined);
   const width = file.table.file.layout.headings.length;
   return index.ragged.map(({ fileRow, cells }, i) => ({
     code: 'ragged-row',
@@ -49,6 +49,15 @@ export function fileNotes(file: InputFile): Note[] {
       code: 'broken-characters',
       severity: 'warning',
       message: `${name} has ${plural(brokenCharacters, 'character')} that UTF-8 cannot read, shown as \uFFFD; --encoding overrides the encoding.`,
+    });
+  }
+  if (file.table.file.totals) {
+    const at = { ...file, fileRow: file.table.index.lines.length - 1 };
+    notes.push({
+      code: 'totals-row',
+      severity: 'info',
+      message: `The last row of ${name} holds totals, so it is left out.`,
+      at,
     });
   }
   return [...notes, ...raggedRows(file)];

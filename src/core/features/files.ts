@@ -60,7 +60,7 @@ async function join(files: InputFiles, options: Options, executor: Executor): Pr
   const { train, test, labels } = files;
   const target = options.target ?? undefined;
   const pairs = pairColumns(train, test, target);
-  const labelled = labels && (await addLabels(pairs, labels, train.table, target, { executor })).name;
+  const labelled = labels && (await addLabels(pairs, labels, train.table, target, { executor }));
   const given = new Map(
     options.types.map(({ column, type }) => [
       requireNamed(pairs, column, train.table.name, 'for --type'),
@@ -72,7 +72,7 @@ async function join(files: InputFiles, options: Options, executor: Executor): Pr
   const notes = [train, test, labels].flatMap((file) =>
     file ? [...fileNotes(file), ...duplicateNotes(file)] : [],
   );
-  return { ...files, columns, labelled, notes };
+  return { ...files, columns, labelled: labelled?.name, notes: [...notes, ...(labelled?.notes ?? [])] };
 }
 
 export async function loadFiles(

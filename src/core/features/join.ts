@@ -3,12 +3,12 @@ import { sharedFloat64, sharedInt32 } from '../numeric/buffers';
 import type { ColumnType } from '../options';
 import { perSide, type PerSide, type Side } from '../sides';
 import type { ColumnCells, LevelCells, ValueCells } from '../table/column-builder';
-import { hasMoreValuesThan, kindOfLevels } from '../table/column-types';
+import { hasMoreValuesThan, holdsValues, kindOfLevels } from '../table/column-types';
 import { allFinished, type ReadContext } from '../table/read-columns';
 import { countOf } from '../table/tally';
 import type { CellType } from '../table/table';
 import { flag, quoteCell } from '../table/wording';
-import { cellNotes, firstWord } from './cell-notes';
+import { cellNotes, doubtfulCell, firstWord } from './cell-notes';
 import type { DataColumn } from './dataset';
 import { mergeLevels } from './levels';
 import { headerOf, type Note, type Slot } from './notes';
@@ -42,12 +42,36 @@ async function readSlots(wanted: [Slot, CellType][], context: ReadContext): Prom
   return cells;
 }
 
-/** Where the files disagree, measurements in training stay measurements, and anything else is a category. */
+/** Where the files disagree: dates if the numbers are days, training's type if it has many values, else a category. */
 async function commonType({ train, test }: Pair, context: ReadContext): Promise<CellType> {
   const [ours, theirs] = [ownType(train), ownType(test)];
-  if (!train || ours === null || theirs === null || ours === theirs) return ours ?? theirs ?? 'number';
-  const [cells] = await train.table.columnsAs([{ index: train.index, type: ours }], context);
-  return 'values' in cells && hasMoreValuesThan(cells.values, 12) ? ours : 'category';
+  if (!train || !test || !ours || !theirs || ours === theirs) return ours ?? theirs ?? 'number';
+  const read = async ({ table, index }: Slot, type: CellType): Promise<ValueCells> =>
+    (await table.columnsAs([{ index, type }], context))[0] as ValueCells;
+  if (ours === 'category') return ours;
+  if (theirs !== 'category' && holdsValues(await read(ours === 'number' ? train : test, 'date')))
+    return 'date';
+  return hasMoreValuesThan((await read(train, ours)).values, 12) ? ours : 'category';
+}
+
+/** A file whose cells read in two ways follows the other file, if that leaves no doubt and is written alike. */
+async function shareConvention(
+  { train, test }: Pair,
+  cells: Map<Slot, ColumnCells>,
+  context: ReadContext,
+): Promise<void> {
+  if (!train || !test || train.table.file.separator !== test.table.file.separator) return;
+  for (const [slot, other] of [
+    [test, train],
+    [train, test],
+  ]) {
+    const [own, theirs] = [cells.get(slot), cells.get(other)];
+    if (!own || !theirs || !('values' in own && 'values' in theirs) || own.reading.way === theirs.reading.way)
+      return;
+    if (!doubtfulCell(slot, own) || countOf(theirs.tally, 'onlyThisWay') === 0) continue;
+    const [followed] = await slot.table.columns([{ index: slot.index, reading: theirs.reading }], context);
+    if (countOf(followed.tally, 'otherWay') === 0) cells.set(slot, followed);
+  }
 }
 
 function typeNotes({ name, train, test, data, cells, givenType }: Omit<JoinedColumn, 'notes'>): Note[] {
@@ -121,6 +145,7 @@ export async function joinColumns(
   }
   const wanted = pairs.flatMap((pair, j) => slotsOf(pair).map((slot): [Slot, CellType] => [slot, types[j]]));
   const allCells = await readSlots(wanted, context);
+  for (const pair of pairs) await shareConvention(pair, allCells, context);
   return pairs.map((pair, j) => {
     const cells = new Map(slotsOf(pair).map((slot) => [slot, allCells.get(slot) as ColumnCells]));
     const column = { ...pair, ...toData(pair, types[j], cells, rows), cells, givenType: given.get(pair) };

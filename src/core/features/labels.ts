@@ -1,11 +1,11 @@
 import { InputError } from '../errors';
-import { formatCount, listColumns, plural } from '../format';
+import { formatCount, listColumns, plural, quoteColumn } from '../format';
 import { nameKey } from '../table/names';
 import type { ReadContext } from '../table/read-columns';
 import type { Table } from '../table/table';
 import { quoteCell } from '../table/wording';
 import { findNamed, requireNamed } from './lookup';
-import type { InputFile, Slot } from './notes';
+import { headerOf, type InputFile, type Note, type Slot } from './notes';
 import { hasHeader, headingOf, isUnnamed, namedSlots, type Pair } from './pairs';
 import { isIdName } from './row-labels';
 
@@ -38,6 +38,8 @@ async function joinByKey(own: Slot, theirs: Slot, context: ReadContext): Promise
   if (keys.length === wanted.length && keys.every((key, i) => key === wanted[i])) return undefined;
   const rowOf = new Map(keys.map((key, row) => [key, row]));
   const rows = wanted.map((key) => (key === '' ? -1 : (rowOf.get(key) ?? -1)));
+  // An index that pandas has reset in one file no longer names the same rows, but their order holds.
+  if (isUnnamed(own) && keys.length === wanted.length && rows.includes(-1)) return undefined;
   const repeated = keys.findIndex((key, row) => key !== '' && rowOf.get(key) !== row);
   const file = own.table.name;
   if (repeated >= 0) {
@@ -72,14 +74,14 @@ function joinByPosition(label: Slot, train: Table): number[] {
   );
 }
 
-/** Adds the labels file's column to the training side, and gives its pair. */
+/** Adds the labels file's column to the training side, and gives its name. */
 export async function addLabels(
   pairs: Pair[],
   labels: InputFile,
   train: Table,
   target: string | undefined,
   context: ReadContext,
-): Promise<Pair> {
+): Promise<{ name: string; notes: Note[] }> {
   const slots = namedSlots(labels);
   if (slots.length === 0)
     throw new InputError(`${labels.table.name} holds no labels.`, { file: labels.table.name });
@@ -99,5 +101,10 @@ export async function addLabels(
     : label.name;
   const pair = findNamed(pairs, name) ?? pairs[pairs.push({ name }) - 1];
   pair.train = { ...label, alignment };
-  return pair;
+  if (!keyed) return { name: pair.name, notes: [] };
+  const message = `${labels.table.name} lists its rows in another order than ${train.name}, so they were joined by ${quoteColumn(key.name)}.`;
+  return {
+    name: pair.name,
+    notes: [{ code: 'labels-joined-by-id', severity: 'info', message, at: headerOf(key, key.name) }],
+  };
 }

@@ -90,7 +90,8 @@ function numberLabel(column: NumberColumn, inFile: Float64Array, isTime: boolean
   if (column.type === 'date') {
     return labels.ordersRows(inFile) || labels.separatesSides(values) ? TIMESTAMP : undefined;
   }
-  if ((isTime || labels.isTimeName(name)) && labels.ordersRows(inFile)) return TIMESTAMP;
+  if ((isTime || labels.isTimeName(name) || labels.areUnixTimes(inFile)) && labels.ordersRows(inFile))
+    return TIMESTAMP;
   const isNamedSo = labels.isCounterName(name);
   // The hour of the day counts up too, but comes round again.
   if (labels.countsRows(inFile) && (isNamedSo || labels.areDistinctWholes(inFile, 0.9))) return ROW_NUMBER;

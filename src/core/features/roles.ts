@@ -42,13 +42,12 @@ function judge(
 ): Verdict {
   if ([special.target, special.prediction, special.weight].includes(joined)) return {};
   const obstacle = unusable(column, joined);
-  const isOpaque = joined.hasTooManyLevels;
-  const label = isOpaque && isIdName(column.name) ? ID : rowLabel(column, joined, joined === special.time);
-  if (obstacle)
-    return {
-      label,
-      exclusion: label && !isOpaque && label !== TEXT ? { ...label, isFinal: true } : obstacle,
-    };
+  const label =
+    joined.hasTooManyLevels && isIdName(column.name) ? ID : rowLabel(column, joined, joined === special.time);
+  // An index that only one file has is no loss, so it is named for what it is.
+  const isLoneIndex =
+    (label === ID || label === ROW_NUMBER) && !(column.present.train && column.present.test);
+  if (obstacle) return { label, exclusion: isLoneIndex ? { ...label, isFinal: true } : obstacle };
   if (joined.givenType === 'text' && !special.included.has(joined))
     return { label, exclusion: { ...TEXT, why: 'its type is text' } };
   if (special.included.has(joined)) return { label };
@@ -82,7 +81,7 @@ function notesOn(
   const at = headerOf(slotsOf(joined)[0], name);
   if (role === 'ignored') {
     if (!exclusion || special.ignored.has(joined)) return [];
-    // What made a column text, or a date, is worth knowing even though it is left out.
+    // Odd cells in a row number or a constant change nothing, but what made a column text does.
     const causes = joined.notes.filter((note) => note.code !== 'unreadable-cell' || column.type === 'date');
     return [{ ...exclusionRemark(exclusion, name), at }, ...causes];
   }

@@ -47,12 +47,12 @@ function mostSteps(values: Float64Array, share: number, passes: (step: number) =
 }
 
 /** Whole numbers that go up, or down, by one from nearly every row to the next. */
-export const countsRows = (values: Float64Array, share = 0.9): boolean =>
-  [1, -1].some((by) => mostSteps(values, share, (step) => step === by)) && isWhole(values);
+export const countsRows = (values: Float64Array): boolean =>
+  [1, -1].some((by) => mostSteps(values, 0.9, (step) => step === by)) && isWhole(values);
 
 /** Whole numbers of which at least `share` differ from all before them. */
 export function areDistinctWholes(values: Float64Array, share: number): boolean {
-  if (values.length < FEWEST_ROWS || !isWhole(values)) return false;
+  if (!isWhole(values)) return false;
   const sorted = values.slice().sort();
   let distinct = 0;
   for (let i = 0; i < sorted.length; i++)
@@ -67,6 +67,13 @@ export function numberAllRows({ train, test }: PerSide<Float64Array>): boolean {
   const isNew = (value: number): boolean =>
     Number.isInteger(value) && value >= 0 && value <= rows && seen.size < seen.add(value).size;
   return rows >= 50 && train.every(isNew) && test.every(isNew) && !(seen.has(0) && seen.has(rows));
+}
+
+/** Whole seconds or milliseconds since 1970 that run over a day or more, within 2008 to 2039. */
+export function areUnixTimes(values: Float64Array): boolean {
+  const ends = [values[0], values[values.length - 1]];
+  const unit = [1, 1000].find((each) => ends.every((end) => end > 1.2e9 * each && end < 2.2e9 * each));
+  return unit !== undefined && Math.abs(ends[1] - ends[0]) >= 86_400 * unit && isWhole(values);
 }
 
 /** Whether the values rise, or fall, through the file; a few rows may be out of place or missing. */

@@ -8,7 +8,7 @@ import type { JoinedColumn } from './join';
 import { requireNamed } from './lookup';
 import { headerOf, type Note } from './notes';
 import { isUnnamed } from './pairs';
-import { isIdName } from './row-labels';
+import { countsRows, isIdName } from './row-labels';
 
 /** The columns that the options single out. */
 export interface SpecialColumns {
@@ -57,8 +57,9 @@ function defaultTarget(
   taken: Set<JoinedColumn | undefined>,
 ): [JoinedColumn | undefined, Note[]] {
   const lacking = files.columns.filter((column) => {
-    const { train, test } = column;
-    return files.test && train && !test && !taken.has(column) && !isUnnamed(train);
+    const { train, test, name, data } = column;
+    const isRowNumber = isIdName(name) && 'values' in data && countsRows(data.values.train);
+    return files.test && train && !test && !taken.has(column) && !isUnnamed(train) && !isRowNumber;
   });
   const candidates = lacking.length > 1 ? lacking.filter(({ name }) => !isIdName(name)) : lacking;
   if (!files.test || candidates.length < 2) return [candidates.at(0), []];

@@ -35,9 +35,7 @@ function valueIn({ cells, name }: JoinedColumn, type: NumberColumn['type'], text
   const [own] = cells.values();
   const order = 'reading' in own && own.reading.way === 'dmy' ? 'dmy' : 'mdy';
   const readings =
-    type === 'date'
-      ? [parseDate(/^\d{4}$/.test(text) ? `${text}-01-01` : text, order)]
-      : [parseNumber(text, 'point'), parseNumber(text, 'comma')];
+    type === 'date' ? [parseDate(text, order)] : [parseNumber(text, 'point'), parseNumber(text, 'comma')];
   const value = readings.find((reading) => !Number.isNaN(reading));
   if (value !== undefined) return value;
   throw new InputError(

@@ -32,6 +32,8 @@ export interface ChunkedFile {
   layout: Layout;
   separator: string;
   chunks: Chunk[];
+  /** A last row of totals, which is in no chunk. */
+  totals?: { offset: number; line: number };
 }
 
 const CHUNK_BYTES = 1 << 20;

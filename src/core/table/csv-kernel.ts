@@ -25,7 +25,7 @@ const SLOT_BYTES = 8 << 14;
 const PADDING = 32;
 const LINE_FEED = 10;
 
-export const CELL_MODES = { skip: 0, text: 1, point: 46, comma: 44 };
+export const CELL_MODES = { skip: 0, text: 1, date: 2, point: 46, comma: 44 };
 
 /** Copies the input to the kernel's memory; gives its address and those of regions of these sizes, not zeroed. */
 function load(bytes: Uint8Array, endsFile: boolean, sizes: number[]): { buffer: ArrayBuffer; at: number[] } {

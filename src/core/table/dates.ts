@@ -19,6 +19,11 @@ const NAME_THEN_DAY = dated(String.raw`${WEEKDAY}([a-z]{3,9})\.?[- ](\d\d?)(?:st
 const YEAR_AND_MONTH = /^((?:19|20)\d\d)-(\d\d)$/;
 const NAME_AND_YEAR = /^([a-z]{3,9})[- ](\d{4})$/i;
 
+const DIGITS_ONLY = /^((?:19|20)\d\d)(?:(\d\d)(\d\d))?$/;
+/** A spreadsheet's count of days, which a date cell shows once it has lost its format. */
+const SERIAL = /^[1-7]\d{4}(\.\d+)?$/;
+const SERIAL_OF_1970 = 25_569;
+
 const monthNamed = (name: string): number =>
   1 + MONTHS.findIndex((month) => month.startsWith(name.toLowerCase()));
 
@@ -60,5 +65,6 @@ export function parseDate(text: string, order: DateOrder): number {
   if ((m = NAME_THEN_DAY.exec(text))) return instant(m[3], monthNamed(m[1]), Number(m[2]), m);
   if ((m = YEAR_AND_MONTH.exec(text))) return instant(m[1], Number(m[2]), 1, m);
   if ((m = NAME_AND_YEAR.exec(text))) return instant(m[2], monthNamed(m[1]), 1, m);
-  return NaN;
+  if ((m = DIGITS_ONLY.exec(text))) return instant(m[1], Number(m[2] || 1), Number(m[3] || 1), m);
+  return SERIAL.test(text) ? 1000 * Math.round((Number(text) - SERIAL_OF_1970) * 86_400) : NaN;
 }

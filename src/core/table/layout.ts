@@ -5,7 +5,7 @@ import { checkIsText, decode, detectEncoding, tallyUtf8, type ByteEncoding, type
 import { columnOf, FEWEST_HEAD_ROWS, headRows, type HeadRow, type HeadText } from './head';
 import { countPreamble, isHeader } from './header';
 import { checkCount, checkFileSize, LIMITS, quoteNeverClosed, rowTooLong } from './limits';
-import { countLineBreaks, rangeIn } from './records';
+import { cellRanges, countLineBreaks } from './records';
 import { declaredSeparator, guessSeparator, SEPARATOR_CHARACTERS, type SeparatorName } from './separator';
 import { readBytes, type ByteSource } from './source';
 
@@ -63,10 +63,10 @@ function findColumns(text: string, rows: HeadRow[], headerLine?: number): Column
   const body = hasHeader ? rest : [first, ...rest];
   const { record } = first;
   const headings = first.texts.map((cell, j) => (hasHeader ? (j ? cell : cell.replace(/^#\s+/, '')) : ''));
-  const ranges = record.cells.map((cell) => rangeIn(text, record, cell.start, cell.end));
+  const ranges = cellRanges(text, record);
   if (hasHeader && lacksRowName(first, body)) {
     headings.unshift('');
-    ranges.unshift(rangeIn(text, record, record.start, record.start));
+    ranges.unshift({ ...ranges[0], endLine: ranges[0].startLine, endColumn: 0 });
   }
   const fitting = body.filter((row) => row.span <= headings.length);
   const width = Math.max(hasHeader ? first.span : 0, ...fitting.map((row) => row.span));
@@ -76,9 +76,7 @@ function findColumns(text: string, rows: HeadRow[], headerLine?: number): Column
     headings: headings.slice(0, width),
     ranges: ranges.slice(0, width),
     skippedLines,
-    dataLine:
-      record.line +
-      (hasHeader ? countLineBreaks(`${text.slice(record.start, record.cells.at(-1)?.end)}\n`) : 0),
+    dataLine: hasHeader ? ranges[ranges.length - 1].endLine + 2 : record.line,
     samples: Array.from({ length: width }, (_, j) => columnOf(whole, j)),
   };
 }

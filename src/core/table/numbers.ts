@@ -26,6 +26,7 @@ const DIGITS = { point: digitsPattern('.', ','), comma: digitsPattern(',', '.') 
 export function parseNumber(text: string, mark: DecimalMark): number {
   if (text.length > LONGEST_NUMBER) return NaN;
   if (PLAIN.test(text)) return Number(text);
+  text = text.replace(/[０-９．，－＋％]/g, (wide) => wide.normalize('NFKC'));
   const bracketed = text.startsWith('(') && text.endsWith(')');
   const dressed = DRESSED.exec((bracketed ? text.slice(1, -1).trim() : text).replace(/[−–]/g, '-'));
   if (!dressed) return NaN;

@@ -74,10 +74,11 @@ function levelMeaning(raw: string, job: ColumnJob, levels: string[]): Meaning {
 }
 
 function modeOf(reading: Reading): number {
-  return reading.type === 'number' ? CELL_MODES[reading.way] : CELL_MODES.text;
+  if (reading.type === 'number') return CELL_MODES[reading.way];
+  return reading.type === 'date' ? CELL_MODES.date : CELL_MODES.text;
 }
 
-/** The kernel reads plain numbers; each other text is interpreted here, once however often it occurs. */
+/** The kernel reads plain numbers and ISO dates; each other text is interpreted here, once however often it occurs. */
 function parseChunk({ bytes, chunk, separator, encoding, width, columns }: ChunkJob): ParsedChunk {
   const modes = new Uint8Array(width).fill(CELL_MODES.skip);
   for (const { index, reading } of columns) modes[index] = modeOf(reading);

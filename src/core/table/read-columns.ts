@@ -33,11 +33,9 @@ export interface RowIndex {
 const THREADED_BYTES = 4 << 20;
 
 /** Waits for all, so that nothing is still reading when the first failure is thrown. */
-export async function allFinished<T extends unknown[]>(
-  work: [...{ [K in keyof T]: Promise<T[K]> }],
-): Promise<T> {
+export async function allFinished<T>(work: Promise<T>[]): Promise<T[]> {
   await Promise.allSettled(work);
-  return (await Promise.all(work)) as T;
+  return Promise.all(work);
 }
 
 /** Parses several chunks at a time, and hands them to `take` in the file's order. */
@@ -82,7 +80,7 @@ export async function readColumns(
 ): Promise<{ columns: ColumnCells[]; index: RowIndex }> {
   const width = file.layout.headings.length;
   const capacity = file.chunks.reduce((total, chunk) => total + chunk.mostRows, 0);
-  const mostRecords = file.chunks.reduce((total, chunk) => total + chunk.records, 0);
+  const mostRecords = file.chunks.reduce((total, chunk) => total + chunk.records, 1);
   const builders = requests.map(({ index, reading }) => new ColumnBuilder(index, reading, capacity));
   const [lines, offsets, fileRow] = [mostRecords, mostRecords, capacity].map((size) => new Uint32Array(size));
   const ragged: RowIndex['ragged'] = [];
@@ -96,6 +94,10 @@ export async function readColumns(
       else if (ragged.length < FINDINGS_PER_CODE) ragged.push({ fileRow: dataRows, cells: records[i + 2] });
     }
   });
+  if (file.totals) {
+    offsets[dataRows] = file.totals.offset;
+    lines[dataRows++] = file.totals.line;
+  }
   return {
     columns: builders.map((builder) => builder.finish(rows)),
     index: {

@@ -25,7 +25,7 @@ const PLAIN_NUMBER = /^-?\d{1,30}([.,]\d+)?$/;
 export function kindOf(text: string): CellKind {
   if (PLAIN_NUMBER.test(text)) return 'number';
   if (isMissing(text)) return 'missing';
-  if (!/\d/.test(text)) return 'word';
+  if (!/[\d０-９]/.test(text)) return 'word';
   if (!Number.isNaN(parseNumber(text, 'point')) || !Number.isNaN(parseNumber(text, 'comma'))) return 'number';
   return Number.isNaN(parseDate(text, 'mdy')) && Number.isNaN(parseDate(text, 'dmy')) ? 'word' : 'date';
 }
@@ -40,12 +40,15 @@ export function prevailingKind(cells: string[]): CellKind {
   return 2 * counts.date > filled ? 'date' : 'word';
 }
 
-/** How many more cells can be read only in this way than only in the other. */
+const CLEAR_LEAD = 3;
+
+/** How many more cells can be read only in this way than only in the other, up to a clear lead. */
 export function votesFor(reading: ValueReading, cells: string[]): number {
   const other = otherWay(reading);
   let votes = 0;
   for (const cell of cells) {
     votes += Number(Number.isNaN(parseValue(cell, other))) - Number(Number.isNaN(parseValue(cell, reading)));
+    if (Math.abs(votes) === CLEAR_LEAD) break;
   }
   return votes;
 }

@@ -45,10 +45,15 @@ export function unquote(raw: string): { text: string; stray: boolean } {
   return { text: raw.slice(opening + 1, closing).replaceAll('""', '"'), stray: false };
 }
 
-function readRecord(text: string, start: number, line: number, separator: string, most: number): TextRecord {
+/** One with more than `mostCells` is cut short, and ends the text. */
+export function readRecord(
+  text: string,
+  separator: string,
+  { start = 0, line = 1, mostCells = Infinity } = {},
+): TextRecord {
   const record: TextRecord = { cells: [], start, next: text.length, line };
   const cellEnd = new RegExp(`[${separator}\r\n]|$`, 'g');
-  for (let at = start; record.cells.length <= most; at++) {
+  for (let at = start; record.cells.length <= mostCells; at++) {
     const opening = openingQuote(text, at);
     const closing = opening < 0 ? at : closingQuote(text, opening);
     if (closing < 0) record.openQuote = line + countLineBreaks(text.slice(start, at));
@@ -64,26 +69,28 @@ function readRecord(text: string, start: number, line: number, separator: string
   return record;
 }
 
-/** Every record from `start` on, blank ones too. One with more than `mostCells` is cut short and is the last. */
+/** Every record from `start` on, blank ones too. */
 export function* readRecords(
   text: string,
   separator: string,
   { start = 0, line = 1, mostCells = Infinity } = {},
 ): Generator<TextRecord, void> {
   while (start < text.length) {
-    const record = readRecord(text, start, line, separator, mostCells);
+    const record = readRecord(text, separator, { start, line, mostCells });
     yield record;
     line += countLineBreaks(text.slice(start, record.next));
     start = record.next;
   }
 }
 
-/** The editor's range for the characters from `start` to `end` of a record. */
-export function rangeIn(text: string, record: TextRecord, start: number, end: number): TextRange {
-  const position = (at: number): [line: number, column: number] => {
-    const lines = text.slice(record.start, at).split(LINE_BREAK);
-    return [record.line - 2 + lines.length, lines[lines.length - 1].length];
-  };
-  const [[startLine, startColumn], [endLine, endColumn]] = [position(start), position(end)];
-  return { startLine, startColumn, endLine, endColumn };
+/** The editor's range for each cell of a record. */
+export function cellRanges(text: string, record: TextRecord): TextRange[] {
+  let [line, lineStart] = [record.line - 1, record.start];
+  return record.cells.map(({ start, end }) => {
+    const [startLine, startColumn] = [line, start - lineStart];
+    const lines = text.slice(start, end).split(LINE_BREAK);
+    line += lines.length - 1;
+    if (lines.length > 1) lineStart = end - lines[lines.length - 1].length;
+    return { startLine, startColumn, endLine: line, endColumn: end - lineStart };
+  });
 }

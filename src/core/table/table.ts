@@ -9,6 +9,7 @@ import { readColumns, type ColumnRequest, type ReadContext, type RowIndex } from
 import { otherWay, type Reading } from './readings';
 import type { ByteSource } from './source';
 import { countOf } from './tally';
+import { withoutTotals } from './totals';
 
 export type CellType = 'number' | 'date' | 'category';
 
@@ -33,7 +34,7 @@ export class Table {
     format: FormatOverrides,
     context: ReadContext & { chunkBytes?: number },
   ): Promise<Table> {
-    const file = await chunkFile(source, format, context.chunkBytes);
+    const file = await withoutTotals(await chunkFile(source, format, context.chunkBytes));
     const guesses = guessColumns(file.layout, format);
     const types = guesses.map(({ kind }): CellType =>
       kind === 'word' ? 'category' : kind === 'date' ? kind : 'number',
