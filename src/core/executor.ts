@@ -11,6 +11,8 @@ export interface Executor {
   readonly threads: number;
   /** Rejects with `Cancelled` once the run is cancelled. */
   run<Input, Output>(task: Task<Input, Output>, input: Input): Promise<Output>;
+  /** For long work that cannot be a task. */
+  throwIfCancelled?: () => void;
 }
 
 const tasks = new Map<string, Task<never, unknown>>();
@@ -37,13 +39,17 @@ export const inlineExecutor: Executor = {
 export function cancellable(executor: Executor, isCancelled: () => boolean): Executor {
   const waiting: (() => void)[] = [];
   let free = 2 * executor.threads;
+  const throwIfCancelled = (): void => {
+    if (isCancelled()) throw new Cancelled();
+  };
   return {
     threads: executor.threads,
+    throwIfCancelled,
     async run(task, input) {
       if (free > 0) free--;
       else await new Promise<void>((resume) => waiting.push(resume));
       try {
-        if (isCancelled()) throw new Cancelled();
+        throwIfCancelled();
         return await executor.run(task, input);
       } finally {
         const next = waiting.shift();

@@ -1,6 +1,6 @@
 import type { FileSummary } from './features/dataset';
 import type { Finding } from './findings';
-import type { OptionsInput } from './options';
+import type { Options, OptionsInput } from './options';
 import type { ModelReport } from './regression/result';
 import type {
   BoundReport,
@@ -34,6 +34,7 @@ export interface DataReport extends PerSide<FileSummary> {
   target: string | null;
   prediction: string | null;
   time: string | null;
+  targetTransform: Options['targetTransform'];
   /** One sentence for each search that ran on a sample of the rows. */
   sampling: string[];
 }

@@ -39,3 +39,9 @@ export function concatenate(first: Float64Array, second: Float64Array): Float64A
   both.set(second, first.length);
   return both;
 }
+
+/** A copy of at most `count` entries, evenly spaced. */
+export function thinned(values: Float64Array, count: number): Float64Array {
+  const length = Math.min(count, values.length);
+  return tabulate(length, (i) => values[Math.floor((i * values.length) / length)]);
+}

@@ -65,7 +65,7 @@ export function gaussianKernel(x: Matrix, centres: Matrix, sharpness: number): M
   const { data, cols } = kernel;
   for (let i = 0, at = 0; i < x.rows; i++) {
     for (let j = 0; j < cols; j++, at++) {
-      const closeness = 2 * data[at] - rowNorms[i] - centreNorms[j];
+      const closeness = 2 * data[at] - (rowNorms[i] + centreNorms[j]);
       data[at] = closeness < 0 ? sharpness * closeness : 0;
     }
   }

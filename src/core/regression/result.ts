@@ -15,7 +15,7 @@ export interface CriterionChoice extends Status {
   curve: (number | null)[];
 }
 
-/** The fit along one input, the others held at a typical test row. */
+/** The fit along one input, the others held at a typical test row, in the target's own units. */
 export interface FitProfile {
   column: string;
   /** The inputs that could be drawn instead. */
@@ -38,9 +38,9 @@ export interface ModelReport extends Status {
   /** The λ tried, ascending; `ridge` is one of them. */
   ridges: number[];
   choices: CriterionChoice[];
-  /** Each basis tried, with its estimated test MSE at its best λ and γ. */
+  /** Each basis tried, with its estimated test MSE (of the transformed target) at its best λ and γ = 0. */
   candidates: { basis: BasisName; description: string; score: number; chosen: boolean }[];
-  /** Estimated test MSE of an ordinary linear ridge, and the share of it that this model saves. */
+  /** That estimate for an ordinary linear ridge, and the share of it that this model saves. */
   baseline: { estimate: number; gain: number } | null;
   profile: FitProfile | null;
 }

@@ -1,5 +1,5 @@
 import type { Moments } from '../learners/moments';
-import { symmetricEigen } from '../numeric/decompose';
+import { gramEigen } from '../numeric/gram-eigen';
 import { fromRows, type Matrix, matrixOf, times, transpose, transposeTimes } from '../numeric/matrix';
 import { multiply } from '../numeric/products';
 import { tabulate } from '../numeric/buffers';
@@ -26,20 +26,21 @@ export interface RidgePath {
 
 export function ridgePath(moments: Moments, intercept: boolean): RidgePath {
   const size = moments.gram.cols;
-  const penalised = intercept ? size - 1 : size;
+  const terms = intercept ? size - 1 : size;
   const { data } = moments.gram;
-  const centre = tabulate(penalised, (j) => (intercept ? data[penalised * size + j] / moments.total : 0));
-  const { values, vectors } = symmetricEigen(
-    matrixOf(penalised, penalised, (i, j) => data[i * size + j] - centre[i] * centre[j] * moments.total),
+  const centre = tabulate(terms, (j) => (intercept ? data[terms * size + j] / moments.total : 0));
+  const { values, vectors } = gramEigen(
+    matrixOf(terms, terms, (i, j) => data[i * size + j] - centre[i] * centre[j] * moments.total),
   );
+  const penalised = values.length;
   const offsets = transposeTimes(vectors, centre);
-  const directions = matrixOf(size, size, (i, k) => {
-    if (k === penalised) return i === penalised ? 1 : 0;
-    return i === penalised ? -offsets[k] : vectors.data[i * penalised + k];
+  const directions = matrixOf(size, penalised + size - terms, (i, k) => {
+    if (k === penalised) return i === terms ? 1 : 0;
+    return i === terms ? -offsets[k] : vectors.data[i * penalised + k];
   });
   return {
     directions,
-    values: tabulate(size, (k) => (k < penalised ? Math.max(0, values[k]) : moments.total)),
+    values: tabulate(directions.cols, (k) => (k < penalised ? Math.max(0, values[k]) : moments.total)),
     projected: transposeTimes(directions, moments.cross),
     penalised,
     moments,

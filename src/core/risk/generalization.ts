@@ -1,4 +1,4 @@
-import { weightedMean } from '../numeric/summary';
+import { mean, weightedMean } from '../numeric/summary';
 
 /**
  * Kullback-Leibler divergence from the truth to a Gaussian predictive at one input. `loss` is the expected
@@ -10,6 +10,21 @@ export function predictiveDivergence(
   noiseVariance: number,
 ): number {
   return (loss / predictiveVariance + Math.log(predictiveVariance / noiseVariance) - 1) / 2;
+}
+
+/**
+ * Gⁱ over some rows, from their losses and the fit's variance at them in units of σ². The estimate is noisy,
+ * so it is floored at about what a model that holds the truth would have.
+ */
+export function generalizationError(
+  losses: Float64Array,
+  reach: Float64Array,
+  noiseVariance: number,
+): number {
+  const divergences = losses.map((loss, i) =>
+    predictiveDivergence(loss, noiseVariance * (1 + reach[i]), noiseVariance),
+  );
+  return Math.max(mean(divergences), mean(reach.map((value) => value / (1 + value))) / 2);
 }
 
 /** Theorem 1's G(n) ≈ B + S/n by least squares, weighted by n since the terms left out fade as it grows. */

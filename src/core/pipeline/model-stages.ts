@@ -1,0 +1,140 @@
+import { InputError } from '../errors';
+import { termCount } from '../features/bases';
+import type { NumberColumn } from '../features/dataset';
+import type { DraftFinding } from '../findings';
+import { quoteColumn } from '../format';
+import { sharedFloat64 } from '../numeric/buffers';
+import { mean } from '../numeric/summary';
+import type { Options } from '../options';
+import { chooseRidge, type Selection } from '../regression/choose-ridge';
+import { type Fit, fitModel } from '../regression/fit';
+import { profileOf } from '../regression/profile';
+import type { ModelReport } from '../regression/result';
+import { type SavedModel, saveModel } from '../regression/saved-model';
+import { type Search, searchModels } from '../regression/search';
+import { inTargetUnits } from '../regression/target';
+import type { ColumnReport } from '../shift/result';
+import { type PerSide, perSide } from '../sides';
+import type { Run } from './run';
+import type { Weighted } from './shift-stages';
+
+export interface OwnModel {
+  search: Search;
+  selection: Selection;
+  fit: Fit;
+  smearing: number;
+  /** For every row, out of sample, in the target's units. */
+  predictions: PerSide<Float64Array>;
+}
+
+/** Duan's factor: the mean of the exponentials of the residuals, each held to three of their deviations. */
+function smearingOf({ target }: Search, fit: Fit): number {
+  if (!target.scale.log) return 1;
+  const residuals = target.y.map((value, i) => value - fit.predictions.train[i]);
+  const limit = 3 * Math.sqrt(mean(residuals.map((residual) => residual * residual)));
+  return mean(residuals.map((residual) => Math.exp(Math.min(limit, residual))));
+}
+
+function selectionFindings(
+  { criterion, choices, priorFlattening }: Selection,
+  options: Options,
+): DraftFinding[] {
+  const asked = choices.find((choice) => choice.criterion === options.select);
+  if (criterion !== options.select) {
+    const message = `The criterion ${options.select} does not apply, so leave-one-out chose λ. ${asked?.reason ?? ''}`;
+    return [{ code: 'criterion-unavailable', severity: 'warning', message }];
+  }
+  if (priorFlattening === null || options.ridge !== undefined) return [];
+  const message =
+    'With a free prior mean the criterion falls as λ grows, so λ is the largest tried and the model is the least-squares fit.';
+  return [{ code: 'ridge-on-edge', severity: 'info', message }];
+}
+
+/** Beside a user's model ours is only a yardstick, so the options that shape ours do not apply. */
+const YARDSTICK = {
+  basis: 'auto',
+  select: 'auto',
+  targetTransform: 'none',
+  ridge: undefined,
+  flattening: undefined,
+} as const;
+
+export async function modelStages(run: Run, weighted: Weighted, target: NumberColumn): Promise<OwnModel> {
+  const { dataset, sample } = weighted;
+  const options = dataset.prediction ? { ...run.options, ...YARDSTICK } : run.options;
+  const data = { sample, labels: target.values.train, weights: weighted.weights.values.train };
+  const search = await run.timed('model search', () => searchModels(data, options, run));
+  const selection = chooseRidge(search.paths, search.ridges, options);
+  run.note('selection', selectionFindings(selection, options));
+  const { ridge, flattening, priorFlattening } = selection;
+  const fitted = await run.stage(
+    'final fit',
+    [search.chosen, ridge, flattening, priorFlattening],
+    async () => {
+      const fit = await fitModel({ ...data, search, executor: run.executor, cache: run.cache }, selection);
+      const smearing = smearingOf(search, fit);
+      const predictions = perSide((side) => {
+        const [values, converted] = [fit.predictions[side], sharedFloat64(sample.counts[side])];
+        for (let i = 0; i < values.length; i++)
+          converted[i] = inTargetUnits(values[i], search.target.scale, smearing);
+        return converted;
+      });
+      return { fit, smearing, predictions };
+    },
+  );
+  return { search, selection, ...fitted };
+}
+
+export function modelReport(
+  run: Run,
+  weighted: Weighted,
+  own: OwnModel,
+  columns: ColumnReport[],
+): ModelReport {
+  const { search, selection, fit } = own;
+  const { chosen, candidates, ridges, paths } = search;
+  const { along } = run.options;
+  const profile = profileOf({ ...weighted, search, fit }, [
+    ...(along ? [along] : []),
+    ...columns.map(({ name }) => name),
+  ]);
+  if (along && !columns.some(({ name }) => name === along)) {
+    throw new InputError(`There is no column ${quoteColumn(along)} to draw the fit along.`);
+  }
+  const risks = paths.find(({ flattening }) => flattening === fit.flattening)?.curves.auto ?? [];
+  const risk = risks[ridges.indexOf(fit.ridge)] * chosen.optimism;
+  const estimate = candidates[0].ordinaryScore;
+  return {
+    status: 'ok',
+    basis: fit.basis.name,
+    description: fit.basis.description,
+    terms: termCount(fit.basis),
+    ridge: fit.ridge,
+    flattening: fit.flattening,
+    criterion: selection.criterion,
+    ridges,
+    choices: selection.choices,
+    candidates: candidates.map((one) => ({
+      basis: one.basis.name,
+      description: one.basis.description,
+      score: one.score,
+      chosen: one === chosen,
+    })),
+    baseline: estimate > 0 && fit.priorMean === null ? { estimate, gain: 1 - risk / estimate } : null,
+    profile,
+  };
+}
+
+export function savedModelOf(
+  { dataset, sample }: Weighted,
+  { fit, search, smearing }: OwnModel,
+  target: string,
+): SavedModel {
+  return saveModel(fit, {
+    target,
+    inputs: dataset.inputs,
+    features: sample.features,
+    targetScale: search.target.scale,
+    smearing,
+  });
+}

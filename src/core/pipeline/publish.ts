@@ -1,0 +1,32 @@
+import type { Dataset } from '../features/dataset';
+import { SAMPLE_ROWS } from '../features/sample';
+import { formatCount } from '../format';
+import type { Options } from '../options';
+import type { DataReport, PartialReport } from '../report';
+import { composeVerdict } from '../verdict/verdict';
+
+export function dataReport({ files, target, prediction, time }: Dataset, options: Options): DataReport {
+  const sampled = Math.max(files.train.rows, files.test.rows) > SAMPLE_ROWS;
+  const searches =
+    target?.type === 'number'
+      ? 'The choice of weight terms, basis and λ, the forecast and the calibration of intervals'
+      : 'The choice of weight terms';
+  const sampling = `${searches} used a seeded sample of at most ${formatCount(SAMPLE_ROWS)} rows of each side. Counts, column statistics, the final fit, weights, predictions and row flags use every row.`;
+  return {
+    ...files,
+    target: target?.name ?? null,
+    prediction: prediction?.name ?? null,
+    time: time?.name ?? null,
+    targetTransform: prediction ? 'none' : options.targetTransform,
+    sampling: sampled ? [sampling] : [],
+  };
+}
+
+/** The parts so far under their verdict, as JSON would carry them: whatever is not finite becomes null. */
+export function finishReport<Parts extends Omit<PartialReport, 'schemaVersion' | 'verdict'>>(
+  parts: Parts,
+  options: Options,
+): Parts & Pick<PartialReport, 'schemaVersion' | 'verdict'> {
+  const plain = JSON.parse(JSON.stringify(parts)) as Parts;
+  return { schemaVersion: 1, verdict: composeVerdict({ schemaVersion: 1, ...plain }, options), ...plain };
+}

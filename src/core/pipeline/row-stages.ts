@@ -1,0 +1,74 @@
+import type { RowResults } from '../analysis';
+import type { NumberColumn } from '../features/dataset';
+import { formatPercent } from '../format';
+import { tabulate } from '../numeric/buffers';
+import { inverseRootAt } from '../regression/ridge-path';
+import { inTargetUnits } from '../regression/target';
+import { intervalHalfWidths } from '../risk/conformal';
+import { rowsToLabel } from '../risk/label-next';
+import type { RowNote } from '../row-note';
+import type { OwnModel } from './model-stages';
+import type { Run } from './run';
+import type { Weighted } from './shift-stages';
+
+type Intervals = NonNullable<RowResults['predictions']>;
+
+/** Intervals that say nothing, for predictions that cannot be vouched for. */
+export function openIntervals(value: Float64Array): Intervals {
+  return { value, lower: value.map(() => -Infinity), upper: value.map(() => Infinity) };
+}
+
+export function intervalStage(
+  run: Run,
+  weighted: Weighted,
+  target: NumberColumn,
+  own: OwnModel,
+): Promise<Intervals> {
+  const { dataset, sample } = weighted;
+  return run.stage('row intervals', [own.fit], async () => {
+    // Our model's intervals are set on the scale that it was fitted on, so that a log target's stay positive.
+    const prediction = dataset.prediction?.values ?? own.fit.predictions;
+    const y = dataset.prediction ? target.values.train : own.search.target.y;
+    const halfWidths = await intervalHalfWidths(
+      sample,
+      { y, prediction, weights: weighted.weights.values },
+      run.executor,
+    );
+    const end = (sign: number): Float64Array =>
+      tabulate(halfWidths.length, (i) => {
+        const value = prediction.test[i] + sign * halfWidths[i];
+        if (Number.isNaN(value)) return sign * Infinity;
+        return dataset.prediction ? value : inTargetUnits(value, own.search.target.scale);
+      });
+    return { value: (dataset.prediction?.values ?? own.predictions).test, lower: end(-1), upper: end(1) };
+  });
+}
+
+export function labelStage(
+  run: Run,
+  { dataset, sample }: Weighted,
+  target: NumberColumn,
+  { fit, search }: OwnModel,
+): Promise<RowNote[]> {
+  return run.stage('rows to label', [fit], async () => {
+    const rows = sample.rows.test;
+    const labelled = (place: number): boolean => !Number.isNaN(target.values.test[rows[place]]);
+    // Where only some rows have labels, the others are the ones to ask for.
+    const reach = rows.every((_, place) => labelled(place))
+      ? fit.reach.test
+      : fit.reach.test.map((value, place) => (labelled(place) ? NaN : value));
+    const root = inverseRootAt(fit.path, fit.ridge);
+    const picks = await run.executor.run(rowsToLabel, {
+      basis: fit.basis,
+      x: sample.x.test,
+      reach,
+      root,
+      testGram: search.paths[0].testGram,
+    });
+    const { lines, fileRow } = dataset.origins.test;
+    return picks.map(({ place, share }, k) => {
+      const note = `removes ${formatPercent(share - (k > 0 ? picks[k - 1].share : 0))} of the model's variance`;
+      return { row: rows[place], line: lines[fileRow[rows[place]]], value: share, note };
+    });
+  });
+}

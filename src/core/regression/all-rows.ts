@@ -1,0 +1,101 @@
+// The model's passes over every row. They work on unmixed bumps: mixing the sums afterwards is far cheaper.
+import { defineTask, type Executor, type RowRange, rowRanges } from '../executor';
+import { type Basis, expand, termCount } from '../features/bases';
+import { type FeatureSource, forEachBlock } from '../features/encode-rows';
+import { addMoments, type Moments, momentsOf } from '../learners/moments';
+import { sharedFloat64 } from '../numeric/buffers';
+import { type Matrix, matrixOf, times, transpose, transposeTimes } from '../numeric/matrix';
+import { multiply } from '../numeric/products';
+import { mixingOf } from './gaussian-bases';
+
+/** M such that the mixed design is the unmixed one times M; null where they are the same. */
+function wholeMixing(basis: Basis): Matrix | null {
+  const mixing = mixingOf(basis);
+  if (!mixing) return null;
+  const [size, bumps] = [termCount(basis), mixing.cols];
+  return matrixOf(size, size, (i, j) =>
+    i < bumps && j < bumps ? mixing.data[i * bumps + j] : Number(i === j),
+  );
+}
+
+export function unmixed(basis: Basis, coefficients: Float64Array): Float64Array {
+  const mixing = wholeMixing(basis);
+  return mixing ? times(mixing, coefficients) : coefficients;
+}
+
+function mixed(basis: Basis, moments: Moments): Moments {
+  const mixing = wholeMixing(basis);
+  if (!mixing) return moments;
+  const { rows, data } = multiply(transpose(mixing), multiply(moments.gram, mixing));
+  const gram = matrixOf(rows, rows, (i, j) => (data[i * rows + j] + data[j * rows + i]) / 2);
+  return { ...moments, gram, cross: transposeTimes(mixing, moments.cross) };
+}
+
+interface Pass {
+  basis: Basis;
+  sources: FeatureSource[];
+}
+
+interface FitPass extends Pass {
+  y: Float64Array;
+  importance: Float64Array;
+  flattening: number;
+}
+
+const rangeMoments = defineTask('rangeMoments', (pass: FitPass & { range: RowRange }): Moments => {
+  const { basis, y, importance, flattening } = pass;
+  const total: Moments[] = [];
+  forEachBlock(pass.sources, pass.range, (x, start, end) => {
+    const weights =
+      flattening > 0 ? importance.slice(start, end).map((weight) => weight ** flattening) : undefined;
+    const moments = momentsOf(expand(basis, x), y.subarray(start, end), weights);
+    total[0] = total.length > 0 ? addMoments(total[0], moments) : moments;
+  });
+  return total[0];
+});
+
+/** The moments of every training row, with V = W^γ scaled to mean 1. */
+export async function momentsOfAllRows(pass: FitPass, executor: Executor): Promise<Moments> {
+  const rows = pass.y.length;
+  // Each range returns a p×p matrix, so a wide basis gets few of them.
+  const ranges = rowRanges(rows, Math.max(8192, Math.ceil(rows / 32)));
+  const parts = await Promise.all(ranges.map((range) => executor.run(rangeMoments, { ...pass, range })));
+  const { gram, cross, squares, total } = parts.reduce(addMoments);
+  const scaled = (value: number): number => (value * rows) / total;
+  const moments = {
+    gram: { ...gram, data: gram.data.map(scaled) },
+    cross: cross.map(scaled),
+    squares: scaled(squares),
+  };
+  return mixed(pass.basis, { ...moments, total: rows });
+}
+
+interface PredictionPass extends Pass {
+  /** Unmixed. */
+  coefficients: Float64Array;
+}
+
+export const predictRange = defineTask(
+  'predictRange',
+  ({
+    basis,
+    sources,
+    coefficients,
+    range,
+    out,
+  }: PredictionPass & { range: RowRange; out: Float64Array }): void => {
+    forEachBlock(sources, range, (x, start) => out.set(times(expand(basis, x), coefficients), start));
+  },
+);
+
+export async function predictAllRows(
+  pass: PredictionPass,
+  rows: number,
+  executor: Executor,
+): Promise<Float64Array> {
+  const out = sharedFloat64(rows);
+  await Promise.all(
+    rowRanges(rows, 32_768).map((range) => executor.run(predictRange, { ...pass, range, out })),
+  );
+  return out;
+}

@@ -1,0 +1,140 @@
+import type { StageCache } from '../cache';
+import { defineTask, type Executor } from '../executor';
+import { type Basis, expand } from '../features/bases';
+import type { EncodedSample } from '../features/sample';
+import { tabulate } from '../numeric/buffers';
+import { type Matrix, rowSquaredNorms, times, transposeTimes } from '../numeric/matrix';
+import { multiply } from '../numeric/products';
+import { dot } from '../numeric/summary';
+import { type PerSide, perSideAsync } from '../sides';
+import { momentsOfAllRows, predictAllRows, unmixed } from './all-rows';
+import type { Selection } from './choose-ridge';
+import { leftOutResidual } from './criteria/cross-validation';
+import { mixingOf } from './gaussian-bases';
+import { heldOutResiduals } from './held-out';
+import { flatten, RIDGES } from './problem';
+import { coefficientsAt, inverseRootAt, inverseValues, type RidgePath, ridgePath } from './ridge-path';
+import type { Search } from './search';
+
+/** The model fitted to every training row. Its values are on the scale that it was fitted on. */
+export interface Fit {
+  basis: Basis;
+  path: RidgePath;
+  ridge: number;
+  flattening: number;
+  priorMean: Float64Array | null;
+  /** Unmixed. */
+  coefficients: Float64Array;
+  /** For every row; out of sample on both sides. */
+  predictions: PerSide<Float64Array>;
+  /** For the sample's rows: the posterior variance of the fit there in units of σ², out of sample. */
+  reach: PerSide<Float64Array>;
+}
+
+/** With a prior centred on μ the ridge fit gains λ(AᵀVA + λI)⁻¹μ. */
+export function coefficientsUnder(
+  path: RidgePath,
+  ridge: number,
+  priorMean: Float64Array | null,
+): Float64Array {
+  const plain = coefficientsAt(path, ridge);
+  if (!priorMean) return plain;
+  const inverses = inverseValues(path, ridge);
+  const rotated = transposeTimes(path.directions, priorMean.slice().fill(0, -1));
+  const pull = times(
+    path.directions,
+    rotated.map((value, k) => ridge * inverses[k] * value),
+  );
+  return plain.map((value, j) => value + pull[j]);
+}
+
+const reachOf = defineTask('reachOf', ({ basis, x, root }: { basis: Basis; x: Matrix; root: Matrix }) =>
+  rowSquaredNorms(multiply(expand(basis, x, mixingOf(basis)), root)),
+);
+
+export interface FitInputs {
+  search: Search;
+  sample: EncodedSample;
+  /** Of every training row. */
+  weights: Float64Array;
+  executor: Executor;
+  cache: StageCache;
+}
+
+function pathOfAllRows(
+  { search, sample, weights, executor, cache }: FitInputs,
+  flattening: number,
+): Promise<RidgePath> {
+  const searched = search.paths.find((judged) => judged.flattening === flattening);
+  if (searched && sample.rows.train.length === sample.counts.train) return Promise.resolve(searched.path);
+  const pass = {
+    basis: search.chosen.basis,
+    sources: sample.sources.train,
+    y: search.target.y,
+    importance: weights,
+    flattening,
+  };
+  return cache.get(`all rows at γ = ${flattening}`, [search.chosen], async () =>
+    ridgePath(await momentsOfAllRows(pass, executor), true),
+  );
+}
+
+/**
+ * Turns a large file's in-sample predictions into out-of-sample ones, in place: exactly for the sample's rows,
+ * whose leverages are known, and by the same factor on average for the rest.
+ */
+function leaveOut(
+  fitted: Float64Array,
+  leverages: Float64Array,
+  { search, sample }: FitInputs,
+): Float64Array {
+  const { y } = search.target;
+  const rows = sample.rows.train;
+  const residuals = tabulate(rows.length, (i) => y[rows[i]] - fitted[rows[i]]);
+  const leftOut = residuals.map((residual, i) => leftOutResidual(residual, leverages[i]));
+  // Only the sample's labels shaped the basis, so its optimism thins out over the whole file.
+  const optimism = 1 + ((search.chosen.optimism - 1) * rows.length) / y.length;
+  const inflation = Math.sqrt((optimism * dot(leftOut, leftOut)) / dot(residuals, residuals)) || 1;
+  for (let i = 0; i < y.length; i++) fitted[i] = y[i] - inflation * (y[i] - fitted[i]);
+  rows.forEach((row, i) => (fitted[row] = y[row] - Math.sqrt(search.chosen.optimism) * leftOut[i]));
+  return fitted;
+}
+
+export async function fitModel(
+  inputs: FitInputs,
+  { ridge, flattening, priorFlattening }: Omit<Selection, 'choices' | 'criterion'>,
+): Promise<Fit> {
+  const { search, sample, executor } = inputs;
+  const { problem, chosen } = search;
+  const { basis } = chosen;
+  const path = await pathOfAllRows(inputs, flattening);
+  const priorMean =
+    priorFlattening === null ? null : coefficientsAt(await pathOfAllRows(inputs, priorFlattening), RIDGES[0]);
+  const coefficients = unmixed(basis, coefficientsUnder(path, ridge, priorMean));
+  // A free prior mean pulls the fit onto the least-squares one, so that is whose variance it has.
+  const judgedAs =
+    priorFlattening === null ? { ridge, flattening } : { ridge: RIDGES[0], flattening: priorFlattening };
+  const root = inverseRootAt(await pathOfAllRows(inputs, judgedAs.flattening), judgedAs.ridge);
+
+  const sampled = sample.rows.train.length < sample.counts.train;
+  const [reach, predictions] = await Promise.all([
+    perSideAsync((side) => executor.run(reachOf, { basis, x: sample.x[side], root })),
+    perSideAsync(async (side) => {
+      if (side === 'test' || sampled) {
+        return predictAllRows(
+          { basis, sources: sample.sources[side], coefficients },
+          sample.counts[side],
+          executor,
+        );
+      }
+      const residuals = await heldOutResiduals(problem, chosen.folds, judgedAs, executor);
+      return problem.y.map((value, i) => value - residuals[i]);
+    }),
+  ]);
+  const leverages = flatten(problem.importance, judgedAs.flattening).map(
+    (weight, i) => weight * reach.train[i],
+  );
+  if (sampled) leaveOut(predictions.train, leverages, inputs);
+  reach.train = reach.train.map((value, i) => leftOutResidual(value, leverages[i]));
+  return { basis, path, ridge, flattening, priorMean, coefficients, predictions, reach };
+}

@@ -1,0 +1,95 @@
+import type { Executor } from '../executor';
+import { tabulate } from '../numeric/buffers';
+import { Z_90 } from '../numeric/distributions';
+import { dot, effectiveRows, mean, quantileOfSorted, variance, weightedMean } from '../numeric/summary';
+import { type PerSide, perSide } from '../sides';
+import { fitLossModels, type LossProblem } from './loss-models';
+
+export interface LossForecast {
+  /** The test rows' mean squared error, with its 90% interval. */
+  estimate: number;
+  low: number;
+  high: number;
+  absoluteError: number;
+  /** For the sample's rows; the test side's mean is `estimate`. */
+  expectedLoss: PerSide<Float64Array>;
+  noise: number;
+}
+
+/** What the whole files add to their sample. */
+export interface WholeFiles {
+  /** The weighted mean loss over every training row, divided by that over the sample's. */
+  correction: number;
+  trainRows: number;
+  testRows: number;
+}
+
+/** The share of the first loss model, which alone sees a bias grow beyond the training rows. */
+const SHARES = [0.5, 0.25, 0.25];
+
+/** Our own model's variance, where it passes what any but the farthest training rows show the loss models. */
+function extrapolation({ reach }: LossProblem): Float64Array {
+  const seen = quantileOfSorted(reach.train.slice().sort(), 0.95);
+  return reach.test.map((value) => (1 + Math.max(value, seen)) / (1 + seen));
+}
+
+/**
+ * The standard deviation of log(truth ÷ forecast). Losses scatter about their expected values with a
+ * coefficient of variation c, both in the training rows that the forecast leans on and in the test rows.
+ */
+function logSpread(
+  problem: LossProblem,
+  expected: PerSide<Float64Array>,
+  logs: number[],
+  whole: WholeFiles,
+): number {
+  const { residuals, importance } = problem;
+  const surprise = residuals.map((residual, i) => (residual * residual - expected.train[i]) ** 2);
+  const roots = importance.map(Math.sqrt);
+  const scatter = Math.max(
+    0.5,
+    dot(roots, surprise) /
+      dot(
+        roots,
+        expected.train.map((loss) => loss * loss),
+      ),
+  );
+  const trainRows = effectiveRows(expected.train.map((loss, i) => loss * importance[i]));
+  const testRows = (effectiveRows(expected.test) * whole.testRows) / expected.test.length;
+  return Math.sqrt(scatter * (1 / trainRows + 1 / testRows) + variance(logs));
+}
+
+/** The error to expect on the test rows if the relation between inputs and target is unchanged. */
+export async function forecastLoss(
+  problem: LossProblem,
+  whole: WholeFiles,
+  executor: Executor,
+): Promise<LossForecast> {
+  const { residuals, importance, prediction } = problem;
+  if (residuals.every((residual) => Math.abs(residual) < 1e-100)) {
+    const expectedLoss = perSide((side) => new Float64Array(prediction[side].length));
+    return { estimate: 0, low: 0, high: 0, absoluteError: 0, expectedLoss, noise: 0 };
+  }
+  const { losses, noise } = await fitLossModels(problem, executor);
+  const growth = problem.rival ? new Float64Array(prediction.test.length).fill(1) : extrapolation(problem);
+  const logs = losses.map(({ test }) => Math.log((whole.correction * dot(test, growth)) / test.length));
+  const estimate = Math.exp(dot(logs, SHARES));
+
+  const expectedLoss = perSide((side) =>
+    tabulate(prediction[side].length, (i) =>
+      losses.reduce((total, loss, k) => total + SHARES[k] * loss[side][i], 0),
+    ),
+  );
+  const factor = (estimate * growth.length) / dot(expectedLoss.test, growth);
+  expectedLoss.test = expectedLoss.test.map((loss, i) => loss * growth[i] * factor);
+  const width = Math.exp(Math.min(20, Z_90 * logSpread(problem, expectedLoss, logs, whole)));
+  (globalThis as any).__dump?.({ problem, expectedLoss, logs, growth });
+  const roots = importance.map(Math.sqrt);
+  const absolutePerRoot =
+    weightedMean(residuals.map(Math.abs), roots) / weightedMean(expectedLoss.train.map(Math.sqrt), roots);
+  const absoluteError = Math.min(
+    Math.sqrt(estimate),
+    absolutePerRoot * mean(expectedLoss.test.map(Math.sqrt)),
+  );
+  return { estimate, low: estimate / width, high: estimate * width, absoluteError, expectedLoss, noise };
+}

@@ -1,0 +1,126 @@
+// The chosen model fitted again to parts of the training rows.
+import { defineTask } from '../executor';
+import { type Basis, expand } from '../features/bases';
+import { factorHessian } from '../learners/glm';
+import { momentsOf } from '../learners/moments';
+import { pick, thinned, indicesBetween } from '../numeric/buffers';
+import { inverseRoot, solveCholesky } from '../numeric/decompose';
+import { type Matrix, pickRows, rowSquaredNorms, times } from '../numeric/matrix';
+import { multiply } from '../numeric/products';
+import { permutation, seededRandom } from '../numeric/random';
+import { ascendingOrder, mean, variance } from '../numeric/summary';
+import { mixingOf } from '../regression/gaussian-bases';
+import type { FitSettings } from '../regression/held-out';
+import { flatten, type RegressionProblem } from '../regression/problem';
+import { type PerSide, perSide } from '../sides';
+
+export interface Refit extends FitSettings {
+  problem: RegressionProblem;
+  basis: Basis;
+}
+
+function fitRows(
+  { problem, ridge, flattening }: Refit,
+  design: Matrix,
+  rows: Uint32Array,
+): { lower: Matrix; coefficients: Float64Array } {
+  const moments = momentsOf(
+    pickRows(design, rows),
+    pick(problem.y, rows),
+    flatten(pick(problem.importance, rows), flattening),
+  );
+  const lower = factorHessian(moments.gram, new Float64Array(design.cols).fill(ridge, 0, -1));
+  return { lower, coefficients: solveCholesky(lower, moments.cross) };
+}
+
+/** How a fit to `rows` training rows differs from the fit to all of them, on each side. */
+export interface SmallerFit {
+  rows: number;
+  extraLoss: PerSide<number>;
+  reach: PerSide<number>;
+}
+
+const HALVINGS = [16, 8, 4, 2];
+const FEWEST_ROWS = 5;
+const PROBE_ROWS = 600;
+const REACH_ROWS = 100;
+
+/** `fitted` and `losses` are the whole model's: its mixed coefficients, and its held-out training losses. */
+export const smallerFits = defineTask(
+  'smallerFits',
+  (request: Refit & { fitted: Float64Array; losses: Float64Array }): SmallerFit[] => {
+    const { problem, basis, fitted, losses } = request;
+    const count = problem.y.length;
+    const mixing = mixingOf(basis);
+    const design = expand(basis, problem.x.train, mixing);
+    const order = permutation(count, seededRandom(problem.seed, 'learning curve'));
+    const testRows = thinned(Float64Array.from(indicesBetween(0, problem.x.test.rows)), PROBE_ROWS);
+    const testProbe = expand(basis, pickRows(problem.x.test, testRows), mixing);
+
+    function compare(start: number, size: number): Omit<SmallerFit, 'rows'> {
+      const { lower, coefficients } = fitRows(request, design, order.subarray(start, start + size));
+      const unseen = order.filter((_, place) => place < start || place >= start + size);
+      const predicted = times(design, coefficients);
+      const probes = { train: pickRows(design, unseen.subarray(0, PROBE_ROWS)), test: testProbe };
+      const gap = coefficients.map((value, j) => value - fitted[j]);
+      const disagreement = perSide((side) => mean(times(probes[side], gap).map((value) => value * value)));
+      const measured = mean(
+        Array.from(unseen, (row) => (problem.y[row] - predicted[row]) ** 2 - losses[row]),
+      );
+      // Test rows have no labels, but the two fits' disagreement there does not need any.
+      const train = Math.max(measured, disagreement.train / 2);
+      const root = inverseRoot(lower);
+      const reachOn = ({ rows, cols, data }: Matrix): number => {
+        const few = Math.min(rows, REACH_ROWS);
+        return mean(rowSquaredNorms(multiply({ rows: few, cols, data: data.subarray(0, few * cols) }, root)));
+      };
+      return {
+        extraLoss: {
+          train,
+          test: Math.max(disagreement.test / 2, train + disagreement.test - disagreement.train),
+        },
+        reach: perSide((side) => reachOn(probes[side])),
+      };
+    }
+
+    return HALVINGS.filter((parts) => count / parts >= FEWEST_ROWS).map((parts) => {
+      const rows = Math.floor(count / parts);
+      const repeats = Math.min(parts, design.cols > 60 ? 3 : 16);
+      const tries = Array.from({ length: repeats }, (_, k) => compare(k * rows, rows));
+      const average = (key: 'extraLoss' | 'reach'): PerSide<number> =>
+        perSide((side) => mean(tries.map((one) => one[key][side])));
+      return { rows, extraLoss: average('extraLoss'), reach: average('reach') };
+    });
+  },
+);
+
+/** The latest fifth of the rows that have a time; empty where that is too few to judge. */
+export function lastBlockOf(time: Float64Array): { earlier: Uint32Array; last: Uint32Array } | null {
+  const order = ascendingOrder(time.map((value) => (Number.isNaN(value) ? -Infinity : value)));
+  const size = Math.floor(order.length / 5);
+  const dated = time[order[order.length - size - 1]] < time[order[order.length - 1]];
+  return size >= 10 && dated ? { earlier: order.subarray(0, -size), last: order.subarray(-size) } : null;
+}
+
+/** Predictions for the last block from a fit to the rows before it. */
+export const predictLastBlock = defineTask(
+  'predictLastBlock',
+  (request: Refit & { earlier: Uint32Array; last: Uint32Array }): Float64Array => {
+    const design = expand(request.basis, request.problem.x.train, mixingOf(request.basis));
+    return times(pickRows(design, request.last), fitRows(request, design, request.earlier).coefficients);
+  },
+);
+
+/** Worse means half as large again as the usual error, and by more than chance. */
+export function judgeLastBlock(
+  losses: Float64Array,
+  usual: number,
+): { mse: number; ratio: number; worse: boolean } {
+  const mse = mean(losses);
+  const chance = 2 * Math.sqrt(variance(losses) / losses.length);
+  return {
+    mse,
+    ratio: usual > 0 ? mse / usual : 1,
+    worse: usual > 0 && mse > 1.5 * usual && mse - usual > chance,
+  };
+}

@@ -1,0 +1,141 @@
+// Chooses the terms of a logistic classifier that tells test rows from training rows. Most shifts lie in a
+// few columns, and every idle term adds noise to the weights, so terms enter one at a time on evidence.
+import { derivativesAt, factorHessian, fitGlm, type GlmFit, workingValues } from '../learners/glm';
+import { tabulate } from '../numeric/buffers';
+import { solveCholesky } from '../numeric/decompose';
+import { type Matrix, matrixOf, rowOf, transposeTimes } from '../numeric/matrix';
+import { gram } from '../numeric/products';
+import { ascendingOrder, dot, mean } from '../numeric/summary';
+import { productsOf, type RankedRows, type Term, termDesign, termsOf } from './logistic-terms';
+
+export interface Classification extends RankedRows {
+  /** 1 for a test row, 0 for a training row. */
+  isTest: Float64Array;
+  /** How many different values each feature has, up to a few dozen. */
+  levels: number[];
+}
+
+export interface TermFit extends GlmFit {
+  terms: Term[];
+  penalties: Float64Array;
+}
+
+/** A prior sd of about 6 on each coefficient: no say in an ordinary fit, but finite where the files separate. */
+const PENALTY = 0.03;
+const MOST_TERMS = 20;
+const SHORTLIST = 3;
+
+export function fitTerms(
+  problem: Classification,
+  terms: Term[],
+  start?: ArrayLike<number>,
+  penalties?: Float64Array,
+): TermFit {
+  penalties ??= tabulate(terms.length + 1, (k) => (k === 0 ? 0 : PENALTY));
+  const design = termDesign(problem, terms);
+  return { terms, penalties, ...fitGlm({ design, y: problem.isTest, link: 'logit', penalties }, start) };
+}
+
+function strongest<T>(items: T[], strengths: ArrayLike<number>, count: number): T[] {
+  const order = ascendingOrder(tabulate(items.length, (i) => -strengths[i]));
+  return Array.from(order.subarray(0, count), (i) => items[i]);
+}
+
+function topOf(strengths: Float64Array, count: number): number[] {
+  const best: number[] = [];
+  strengths.forEach((strength, i) => {
+    if (!(strength > 0) || (best.length === count && strength <= strengths[best[count - 1]])) return;
+    best.push(i);
+    best.sort((a, b) => strengths[b] - strengths[a]).splice(count);
+  });
+  return best;
+}
+
+/** A cheap look at every feature and pair: how strongly the residuals follow its rank, square or product. */
+function promisingTerms(problem: Classification, residuals: Float64Array, norms: RankNorms): Term[] {
+  const { cols } = problem.ranks;
+  const slopes = transposeTimes(problem.ranks, residuals).map((sum, j) => sum ** 2 / norms.linear[j]);
+  const pairs = gram(problem.ranks, residuals).data.map((sum, at) => sum ** 2 / norms.products.data[at]);
+  const alone = slopes.map((slope, j) => slope + (problem.levels[j] > 2 ? 2 * pairs[j * (cols + 1)] : 0));
+  const distinct = pairs.map((strength, at) => (Math.floor(at / cols) < at % cols ? strength : 0));
+  return [
+    ...topOf(alone, SHORTLIST).flatMap((j) => termsOf(j, problem.levels[j])),
+    ...topOf(distinct, 2).flatMap((at) => productsOf(Math.floor(at / cols), at % cols)),
+  ];
+}
+
+interface RankNorms {
+  linear: Float64Array;
+  products: Matrix;
+}
+
+function rankNorms(ranks: Matrix): RankNorms {
+  const squares = { ...ranks, data: tabulate(ranks.data.length, (at) => ranks.data[at] ** 2) };
+  const products = gram(squares);
+  return {
+    linear: transposeTimes(squares, new Float64Array(ranks.rows).fill(1)).map((sum) => sum + 1),
+    products: { ...products, data: products.data.map((sum) => sum + 1) },
+  };
+}
+
+/** Rao's score statistic for adding each candidate to the fit: about twice the gain in log likelihood. */
+function scoreStatistics(problem: Classification, fit: TermFit, candidates: Term[]): number[] {
+  const design = termDesign(problem, [...fit.terms, ...candidates]);
+  const { gradient, hessian } = derivativesAt(design, problem.isTest, fit.scores, 'logit');
+  const size = fit.coefficients.length;
+  const lower = factorHessian(
+    matrixOf(size, size, (i, j) => hessian.data[i * hessian.cols + j]),
+    fit.penalties,
+  );
+  return candidates.map((_, k) => {
+    const row = rowOf(hessian, size + k);
+    const projection = solveCholesky(lower, row.subarray(0, size));
+    const slope = gradient[size + k] - dot(projection, gradient);
+    return slope ** 2 / (Math.max(0, row[size + k] - dot(projection, row)) + PENALTY);
+  });
+}
+
+/** The gain in log likelihood that the best of many idle terms would seldom reach. Plainer terms need less. */
+function evidenceNeeded(term: Term, features: number): number {
+  const rivals =
+    term.shape === 'linear'
+      ? 2
+      : term.shape === 'product' && term.partner !== term.feature
+        ? 2 * features + 8
+        : 8;
+  return Math.log(features * rivals) + 2;
+}
+
+function withBestTerm(problem: Classification, fit: TermFit, norms: RankNorms): TermFit | null {
+  const { residuals } = workingValues(problem.isTest, fit.scores, 'logit');
+  const candidates = promisingTerms(problem, residuals, norms);
+  const needed = (term: Term): number => evidenceNeeded(term, problem.levels.length);
+  const margins = scoreStatistics(problem, fit, candidates).map(
+    (value, k) => value / 2 - needed(candidates[k]),
+  );
+  const passing = margins.filter((margin) => margin > -1).length;
+  let best: { fit: TermFit; margin: number } | null = null;
+  // The score statistic is rough for a strong effect, so the first terms are settled by fitting their rivals.
+  for (const term of strongest(
+    candidates,
+    margins,
+    Math.min(passing, fit.terms.length < 4 ? SHORTLIST : 1),
+  )) {
+    const tried = fitTerms(problem, [...fit.terms, term], fit.coefficients);
+    const margin = fit.loss - tried.loss - needed(term);
+    if (margin > (best?.margin ?? 0)) best = { fit: tried, margin };
+  }
+  return best?.fit ?? null;
+}
+
+export function selectTerms(problem: Classification): TermFit {
+  const share = mean(problem.isTest);
+  let fit = fitTerms(problem, [], [Math.log(share / (1 - share))]);
+  const norms = rankNorms(problem.ranks);
+  while (fit.terms.length < MOST_TERMS) {
+    const larger = withBestTerm(problem, fit, norms);
+    if (!larger) break;
+    fit = larger;
+  }
+  return fit;
+}
