@@ -70,23 +70,35 @@ export function dropdown<Value extends string>(
   const control = el('vscode-dropdown', { 'aria-label': label });
   let shown: Choices<Value> | undefined;
   let listed: Choice<Value>[] = [];
+  let approached = false;
 
-  // Options are slow to make and there may be thousands, so all but the chosen one wait for the focus.
-  function list(all: boolean): void {
+  function select(): void {
+    control.selectedIndex = listed.findIndex(({ value }) => value === shown?.value);
+  }
+
+  // Options are slow to make and there may be thousands, so all but the chosen one wait to be needed.
+  function list(): void {
     if (!shown) return;
     const { choices, value } = shown;
-    const wanted = all ? choices : choices.filter((choice) => choice.value === value);
+    const wanted = approached ? choices : choices.filter((choice) => choice.value === value);
     if (JSON.stringify(wanted) !== JSON.stringify(listed)) {
       listed = wanted;
       control.replaceChildren(
-        ...listed.map((choice) =>
-          el('vscode-option', { value: choice.value, selected: choice.value === value }, choice.label),
-        ),
+        ...listed.map((choice) => el('vscode-option', { value: choice.value }, choice.label)),
       );
-    } else if (!control.open) control.value = value;
+      // The toolkit takes in new options a moment later, and keeps the old index.
+      queueMicrotask(select);
+    } else if (!control.open) select();
   }
 
-  control.addEventListener('focusin', () => list(true));
+  // Before the press, since the browser drops a click during which the options change.
+  for (const type of ['pointerenter', 'focusin']) {
+    control.addEventListener(type, () => {
+      if (approached) return;
+      approached = true;
+      list();
+    });
+  }
   control.addEventListener('change', () => {
     const choice = listed.find(({ value }) => value === control.value);
     // The toolkit also reports a change on keys that change nothing.
@@ -98,7 +110,7 @@ export function dropdown<Value extends string>(
     element: field(label, control),
     set(next): void {
       shown = next;
-      list(control.matches(':focus-within'));
+      list();
     },
   };
 }
