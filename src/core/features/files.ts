@@ -31,17 +31,31 @@ export interface JoinedFiles extends InputFiles {
   notes: Note[];
 }
 
+/** A header of numbers looks like data, unless the other file has columns of those names. */
+function overlookedHeader({ table }: InputFile, other?: InputFile): number | undefined {
+  const { headerLine, dataLine, samples } = table.file.layout;
+  if (headerLine > 0 || table.format.header !== undefined) return undefined;
+  const names = new Set(other?.table.file.layout.headings.filter((name) => name !== ''));
+  return new Set(samples.map(([cell]) => cell).filter((cell) => names.has(cell))).size === samples.length
+    ? dataLine
+    : undefined;
+}
+
 async function readFiles(sources: Sources, options: Options, context: LoadContext): Promise<InputFiles> {
   const { executor, cache, onProgress } = context;
   const total = sources.train.size + (sources.test?.size ?? 0) + (sources.labels?.size ?? 0);
   let done = 0;
   const onBytes = (bytes: number): void => onProgress?.(Math.min(1, (done += bytes) / total));
-  const read = async (source: SourceName, format: FormatOverrides): Promise<InputFile | undefined> => {
+  const read = async (
+    source: SourceName,
+    format: FormatOverrides,
+    stage = 'table',
+  ): Promise<InputFile | undefined> => {
     const bytes = sources[source];
     if (!bytes) return undefined;
     const { separator, encoding, decimal, dateOrder, header } = format;
     const inputs = [bytes.version, bytes.name, separator, encoding, decimal, dateOrder, header];
-    const table = await cache.get(`table:${source}`, inputs, () =>
+    const table = await cache.get(`${stage}:${source}`, inputs, () =>
       Table.read(bytes, format, { executor, onBytes }),
     );
     return { source, table };
@@ -53,7 +67,9 @@ async function readFiles(sources: Sources, options: Options, context: LoadContex
       ? Promise.resolve(undefined)
       : read('labels', { decimal: options.trainFormat.decimal }),
   ]);
-  return { train: train as InputFile, test, labels };
+  const header = test && overlookedHeader(test, train);
+  const headed = header ? await read('test', { ...options.testFormat, header }, 'headed-table') : test;
+  return { train: train as InputFile, test: headed, labels };
 }
 
 async function join(files: InputFiles, options: Options, executor: Executor): Promise<JoinedFiles> {

@@ -14,17 +14,25 @@ function valueColumns(body: HeadRow[]): number[] {
     .filter((j) => ['number', 'date'].includes(prevailingKind(columnOf(body.slice(0, 20), j))));
 }
 
+/** Whether a blank line follows this row but not the next. */
+function standsApart(row: HeadRow, below: HeadRow[]): boolean {
+  const [first, second, third] = [row, ...below.slice(0, 2)].map(({ record }) => record.line);
+  return second - first > third - second && third - second === 1;
+}
+
 /** How many of the first rows are titles or comments. */
 export function countPreamble(rows: HeadRow[]): number {
   const typical = typicalRows(rows);
   const span = Math.max(...typical.map((row) => row.span));
   const width = Math.max(...typical.map((row) => row.filled));
-  const hasValues = valueColumns(typical.slice(1)).length > 0;
+  const columns = valueColumns(typical.slice(1));
+  const headsValues = (row: HeadRow): boolean => isAllWords(row) && columns.some((j) => row.texts[j]);
   const isPreamble = (row: HeadRow, i: number): boolean => {
     const below = rows.slice(i + 1, i + 11);
     if (below.length === 0) return false;
-    const headsValues = (other: HeadRow): boolean => hasValues && isAllWords(other);
+
     if (isComment(row)) return row.span !== span || headsValues(below[0]) || /^#\s/.test(below[0].texts[0]);
+    if (headsValues(below[0]) && (!isAllWords(row) || standsApart(row, below))) return true;
     // pandas leaves the names of its index empty.
     if (row.filled >= width || (row.texts[0] === '' && row.span === span)) return false;
     if (row.filled === 1) return kindOf(row.texts[row.span - 1]) !== 'number';
@@ -57,7 +65,10 @@ export function isHeader(first: HeadRow, rest: HeadRow[]): boolean {
     return 2 * recurring.length <= first.filled || (isRepeated && isOnlyRepeat(first, body));
   }
   const kinds = columns.map((j) => kindOf(first.texts[j] ?? ''));
-  if (kinds.includes('word') || kinds.every((kind) => kind === 'missing')) return true;
+  const namesByDate = kinds.some(
+    (kind, k) => kind === 'date' && prevailingKind(columnOf(body, columns[k])) === 'number',
+  );
+  if (kinds.includes('word') || namesByDate || kinds.every((kind) => kind === 'missing')) return true;
   return first.texts.join() === ',0' || countsUp(first, body, columns);
 }
 

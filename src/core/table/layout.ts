@@ -5,8 +5,15 @@ import { checkIsText, decode, detectEncoding, tallyUtf8, type ByteEncoding, type
 import { columnOf, FEWEST_HEAD_ROWS, headRows, type HeadRow, type HeadText } from './head';
 import { countPreamble, isHeader } from './header';
 import { checkCount, checkFileSize, LIMITS, quoteNeverClosed, rowTooLong } from './limits';
+import { kindOf } from './readings';
 import { cellRanges, countLineBreaks } from './records';
-import { declaredSeparator, guessSeparator, SEPARATOR_CHARACTERS, type SeparatorName } from './separator';
+import {
+  checkNotSpaced,
+  declaredSeparator,
+  guessSeparator,
+  SEPARATOR_CHARACTERS,
+  type SeparatorName,
+} from './separator';
 import { readBytes, type ByteSource } from './source';
 
 /** What a file's head says about how to read the rest. */
@@ -51,7 +58,13 @@ function startOfTable(text: string, whole: boolean, headerLine = 0): HeadText {
 function lacksRowName(header: HeadRow, body: HeadRow[]): boolean {
   const width = header.texts.length + 1;
   if (body.length < 2 || !body.every((row) => row.texts.length === width)) return false;
-  return body.some((row) => row.span === width) && new Set(columnOf(body, 0)).size === body.length;
+  // An unquoted decimal comma adds a cell too, but leaves a bare number first.
+  const isRowName = ({ texts, record }: HeadRow, i: number): boolean =>
+    texts[0] === String(i + 1) ||
+    record.cells[0].end - record.start > texts[0].length ||
+    kindOf(texts[0]) === 'word';
+  const areDistinct = new Set(columnOf(body, 0)).size === body.length;
+  return body.some((row) => row.span === width) && areDistinct && body.every(isRowName);
 }
 
 type Columns = Pick<Layout, 'headerLine' | 'headings' | 'ranges' | 'skippedLines' | 'dataLine' | 'samples'>;
@@ -109,6 +122,7 @@ export async function readLayout(source: ByteSource, format: FormatOverrides): P
     if (openQuote !== undefined) throw quoteNeverClosed(file, openQuote);
     const columns = findColumns(text, rows, format.header);
     checkCount(file, 'columns', columns.headings.length);
+    if (!format.separator) checkNotSpaced(file, columns.samples);
     return { encoding, markBytes, separator, ...columns };
   }
 }

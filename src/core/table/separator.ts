@@ -1,3 +1,4 @@
+import { InputError } from '../errors';
 import type { FormatOverrides } from '../options';
 import { headRows, isComment, typicalRows, type HeadText } from './head';
 import { kindOf } from './readings';
@@ -54,4 +55,15 @@ export function guessSeparator(head: HeadText): SeparatorName {
   const scores = present.map((name) => score(head, SEPARATOR_CHARACTERS[name]));
   const best = Math.max(...scores);
   return best > 0 ? present[scores.indexOf(best)] : 'comma';
+}
+
+/** Refuses a lone column whose every cell is several numbers with spaces between. */
+export function checkNotSpaced(file: string, samples: string[][]): void {
+  const isSeveralNumbers = (cell: string): boolean =>
+    kindOf(cell) === 'word' && cell.split(/\s+/, 20).filter((part) => kindOf(part) === 'number').length > 1;
+  if (samples.length > 1 || samples[0].length === 0 || !samples[0].every(isSeveralNumbers)) return;
+  throw new InputError(
+    `${file} seems to separate its columns by spaces; save it with commas, semicolons, tabs or bars.`,
+    { file },
+  );
 }

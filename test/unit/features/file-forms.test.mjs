@@ -148,11 +148,31 @@ describe('headers', () => {
     expect((await load(bare(text), bare(text))).files.train.rows).toBe(12);
   });
 
-  test.each(['0,1,2', '2019,2020,2021', '#,b,c', '__proto__,constructor,<b>'])(
-    '%s is one',
-    async (header) => {
-      const text = `${header}\n${bare(csvOf({ a: noise, b: (i) => noise(i + 50), c: (i) => noise(i + 99) }, 9))}`;
-      expect(inputNames(await load(text, text))).toEqual(header.split(','));
+  test.each([
+    '0,1,2',
+    '2019,2020,2021',
+    '2020-01-01,2020-02-01,2020-03-01',
+    '#,b,c',
+    '__proto__,constructor,<b>',
+  ])('%s is one', async (header) => {
+    const text = `${header}\n${bare(csvOf({ a: noise, b: (i) => noise(i + 50), c: (i) => noise(i + 99) }, 9))}`;
+    expect(inputNames(await load(text, text))).toEqual(header.split(','));
+  });
+
+  test('one of numbers is known by the other file', async () => {
+    const dataset = await load('400.5,410,y\n1,2,3\n4,7,6\n', '400.5,410\n8,9\n5,1\n');
+    expect([dataset.target.name, valuesOf(dataset, '410', 'test'), dataset.findings]).toEqual([
+      'y',
+      [9, 1],
+      [],
+    ]);
+  });
+
+  test.each(['Source,NOAA\n\n', 'Exported on May 1, 2021\n'])(
+    '%j is a title, although as wide as the table',
+    async (title) => {
+      const text = csvOf({ x: noise, y: (i) => noise(-i) }, 9);
+      expect(inputNames(await load(title + text, text))).toEqual(['x', 'y']);
     },
   );
 
@@ -221,6 +241,8 @@ describe('broken rows and files', () => {
     [Buffer.from('PK\x03\x04\x14\0'), 'is an Excel workbook'],
     [Buffer.from([0xd0, 0xcf, 0x11, 0xe0, 0xa1]), 'is an Excel workbook'],
     [Buffer.from([0x1f, 0x8b, 8]), 'is a gzip archive'],
+    ['x y\n1 2.5\n5 3.5\n', 'by spaces'],
+    ['a,b\n1,5,2\n3,1,4\n7,2,2\n', 'line 2 has 3'],
     ['<!DOCTYPE html>\n<html>', 'is an HTML'],
     ['[{"a": 1, "b": 2}]', 'is a JSON'],
     [CLEAN.repeat(3) + '\0'.repeat(99), 'Line 94 of test.csv holds a zero byte'],
