@@ -60,8 +60,3 @@ export function presetButton(label: Child, onClick: () => void): HTMLButtonEleme
 }
 
 export const SEED_DIAL: Dial<'seed'> = { key: 'seed', label: 'Random seed', stops: steps(1, 20, 1) };
-
-export const SPREAD_DIALS: Dial<'trainSd' | 'testSd'>[] = [
-  { key: 'trainSd', label: 'Training sd σ₀', stops: steps(0.25, 3, 0.05) },
-  { key: 'testSd', label: 'Test sd σ₁', stops: steps(0.25, 3, 0.05) },
-];

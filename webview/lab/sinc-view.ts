@@ -25,7 +25,7 @@ function sincControls({ change }: Knobs<'sinc'>): Control<Settings<'sinc'>>[] {
     [
       { key: 'noiseSd', label: 'Noise sd', stops: steps(0.05, 1, 0.05) },
       { key: 'testOffset', label: 'Test offset', stops: steps(-1, 1, 0.05) },
-      { key: 'testNoiseRatio', label: 'Test noise ÷ training noise', stops: steps(0.2, 2, 0.1) },
+      { key: 'testNoiseRatio', label: 'Test noise ratio', stops: steps(0.2, 2, 0.1) },
     ],
     straight.element,
   );

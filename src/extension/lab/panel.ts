@@ -9,6 +9,7 @@ import { webviewHtml } from '../webview-html';
 import { chooseLabTable } from './choose-table';
 
 const VIEW_TYPE = 'covshift.lab';
+const WORKER_SCRIPT = join(__dirname, 'lab-worker.js');
 const TITLE = 'Covariate Shift Lab';
 
 let openPanel: vscode.WebviewPanel | undefined;
@@ -65,7 +66,7 @@ class LabHost {
 
   private startWorker(): Worker {
     // The host's own flags, such as --inspect, would stall a worker.
-    const worker = new Worker(join(__dirname, 'lab-worker.js'), { execArgv: [] });
+    const worker = new Worker(WORKER_SCRIPT, { execArgv: [] });
     worker.on('message', (answer: Answer) => this.send(answer));
     worker.on('error', (error: Error) => log().error(error));
     worker.on('exit', () => {
