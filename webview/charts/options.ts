@@ -78,6 +78,7 @@ function scaleOf(axis: Axis, isX: boolean, theme: Theme): ScaleOptions {
 function annotationOf({ axis, value, label }: Rule, theme: Theme): AnnotationOptions {
   return {
     type: 'line',
+    drawTime: 'beforeDatasetsDraw',
     scaleID: axis,
     value,
     borderColor: theme.colour('ink', 0.6),
@@ -86,7 +87,7 @@ function annotationOf({ axis, value, label }: Rule, theme: Theme): AnnotationOpt
     label: {
       display: label !== '',
       content: label,
-      position: 'start',
+      position: axis === 'x' ? 'start' : 'end',
       font: { ...theme.font, weight: 'normal' },
       color: theme.text,
       backgroundColor: theme.background,

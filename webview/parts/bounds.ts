@@ -4,16 +4,16 @@ import type { BoundReport, LearningCurve } from '../../src/core/risk/result';
 import type { PlotSpec, Series, Tone } from '../charts/spec';
 import { el, table, type Child } from '../dom';
 import type { Page } from '../page';
-import { aside, bar, glossary, heading, reasonOf, sentence, type Term } from '../widgets';
+import { aside, bar, glossary, heading, notice, reasonOf, sentence, type Term } from '../widgets';
 import { modelName, rmseText, rootOf } from '../wording';
 
 const BOUNDS: { key: keyof BoundReport['bounds']; name: string; meaning: string }[] = [
-  { key: 'chiSquare', name: 'χ² bound', meaning: 'from the spread of the weights' },
-  { key: 'worstShare', name: 'Worst share', meaning: 'the worst 1/M of training rows' },
+  { key: 'chiSquare', name: 'χ² bound', meaning: 'from the weights’ spread' },
+  { key: 'worstShare', name: 'Worst share', meaning: 'the worst 1/M of rows' },
   { key: 'largestWeight', name: 'Largest weight', meaning: 'M times the training MSE' },
 ];
 
-function boundsOf(bound: BoundReport, name: string): Child {
+function boundsOf(bound: BoundReport, name: string, observed: number | null): Child {
   const top = rootOf(Math.max(...BOUNDS.map(({ key }) => bound.bounds[key] ?? 0)));
   const rows = BOUNDS.map(({ key, name: label, meaning }) => {
     const mse = bound.bounds[key];
@@ -30,6 +30,12 @@ function boundsOf(bound: BoundReport, name: string): Child {
       sentence(
         `If the relation is unchanged, the expected RMSE of ${name} is at most ${rmseText(bound.mseUpper)}: the tightest bound, but never below the forecast’s interval.`,
       ),
+    observed !== null &&
+      observed > (bound.mseUpper ?? Infinity) &&
+      notice(
+        'caution',
+        `The observed RMSE is ${rmseText(observed)}. No bound covers a changed relation, or bad luck in a few rows.`,
+      ),
     top > 0 &&
       table('Upper bounds', [{ title: 'Bound' }, { title: '' }, { title: 'RMSE', numeric: true }], rows),
   ];
@@ -38,8 +44,13 @@ function boundsOf(bound: BoundReport, name: string): Child {
 export function bounds(page: Page): HTMLElement {
   return page.live(
     ({ report }) =>
-      report?.bound && report.error && { bound: report.bound, name: modelName(report.error, report.data) },
-    ({ bound, name }) => boundsOf(bound, name),
+      report?.bound &&
+      report.error && {
+        bound: report.bound,
+        name: modelName(report.error, report.data),
+        observed: report.error.observed,
+      },
+    ({ bound, name, observed }) => boundsOf(bound, name, observed),
   );
 }
 

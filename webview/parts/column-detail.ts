@@ -56,7 +56,7 @@ function distributionPlot({ name, type, change, distribution }: ColumnReport): P
       format: type === 'date' ? (ms): string => dateText(ms, spread) : undefined,
     },
     y: { label: 'Share of rows', min: 0, format: formatPercent },
-    series: SIDES.filter((side) => distribution[side].some((share) => share > 0)).map(seriesOf),
+    series: SIDES.filter((side) => distribution[side].some(Boolean)).map(seriesOf),
   };
 }
 
@@ -88,7 +88,7 @@ function facts(page: Page, column: ColumnReport): Child {
   const { host } = page;
   const test = pValue === null ? '' : `; ${pText(pValue)}, corrected for the number of columns`;
   return [
-    reason && notice('info', `${name} is left out: ${reason}.`),
+    reason && notice('info', `Left out: ${reason}.`),
     el('div', { class: 'scrolls' }, statistics(column)),
     unseen &&
       unseen.share > 0 &&

@@ -1,7 +1,7 @@
 import { formatCount, plural } from '../../src/core/format';
 import type { PartialReport } from '../../src/core/report';
 import type { ColumnReport, Distribution } from '../../src/core/shift/result';
-import { SIDES } from '../../src/core/sides';
+import { SIDES, type Side } from '../../src/core/sides';
 import { el, svg, type Child } from '../dom';
 import type { Page, View } from '../page';
 import { textField } from '../toolkit';
@@ -31,8 +31,14 @@ function summaryOf({ columns, shift }: PartialReport): string {
 function sparkline(distribution: Distribution | null): Child {
   if (!distribution) return el('span');
   const top = Math.max(...distribution.train, ...distribution.test) || 1;
-  const outline = (shares: number[]): string =>
-    `M0 1${shares.map((share, bin) => `V${(1 - share / top).toFixed(3)}H${bin + 1}`).join('')}V1`;
+  const height = (share: number): string => (1 - share / top).toFixed(3);
+  const outline = (side: Side): string => {
+    const shares = distribution[side];
+    if (distribution.edges)
+      return `M0 1${shares.map((share, bin) => `V${height(share)}H${bin + 1}`).join('')}V1`;
+    const offset = side === 'train' ? 0.1 : 0.52;
+    return shares.map((share, level) => `M${level + offset} 1V${height(share)}h0.34V1`).join('');
+  };
   return svg(
     'svg',
     {
@@ -41,7 +47,9 @@ function sparkline(distribution: Distribution | null): Child {
       preserveAspectRatio: 'none',
       'aria-hidden': 'true',
     },
-    SIDES.map((side) => svg('path', { class: `tone-${side}`, d: outline(distribution[side]) })),
+    SIDES.filter((side) => distribution[side].some(Boolean)).map((side) =>
+      svg('path', { class: `tone-${side}`, d: outline(side) }),
+    ),
   );
 }
 

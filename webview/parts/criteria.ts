@@ -2,7 +2,7 @@
 import { formatNumber } from '../../src/core/format';
 import type { Criterion } from '../../src/core/options';
 import type { CriterionChoice, ModelReport } from '../../src/core/regression/result';
-import type { Axis, PlotSpec, Series, Tone } from '../charts/spec';
+import type { PlotSpec, Series, Tone } from '../charts/spec';
 import { el, linkButton, prose, table, type Child } from '../dom';
 import type { Page } from '../page';
 import { aside, heading } from '../widgets';
@@ -12,30 +12,38 @@ const CRITERIA: Record<Criterion, { tone: Tone; meaning: string }> = {
   auto: { tone: 'ink', meaning: 'Weighted validation, times the variance at the test rows' },
   jtest: { tone: 'test', meaning: 'Bias and variance at these very test rows' },
   iwsic: { tone: 'gold', meaning: 'Ĵ_test for a model that misses the truth' },
-  iwcv: { tone: 'green', meaning: 'Leave-one-out error, weighted towards the test rows' },
+  iwcv: { tone: 'green', meaning: 'Weighted leave-one-out error' },
   iwaic: { tone: 'purple', meaning: 'Weighted training error, plus a penalty' },
   loo: { tone: 'train', meaning: 'Leave-one-out error, blind to the shift' },
-  iwsc: { tone: 'test', meaning: 'Stochastic complexity, weighted towards the test rows' },
-  sc: { tone: 'train', meaning: 'Stochastic complexity (empirical Bayes), blind to the shift' },
+  iwsc: { tone: 'test', meaning: 'Weighted stochastic complexity' },
+  sc: { tone: 'train', meaning: 'Stochastic complexity (empirical Bayes)' },
 };
 
-function seriesOf({ criterion, curve, ridge }: CriterionChoice, ridges: number[]): Series[] {
-  const label = CRITERION_NAMES[criterion];
-  const { tone } = CRITERIA[criterion];
-  const points = ridges.map((x, index) => ({ x, y: curve[index] ?? null }));
-  const chosen = points.filter(({ x }) => x === ridge);
+/** How far above the minima the plot reaches. The curves soar at large λ, which would flatten all else. */
+const REACH = { shareOfMse: 0.25, nats: 0.15 };
+
+function minimumOf({ curve }: CriterionChoice): number {
+  return Math.min(...curve.filter((value) => value !== null));
+}
+
+/** Drawn above its own minimum, since the criteria differ by constants that would dwarf their shapes. */
+function seriesOf(choice: CriterionChoice, ridges: number[]): Series[] {
+  const label = CRITERION_NAMES[choice.criterion];
+  const { tone } = CRITERIA[choice.criterion];
+  const minimum = minimumOf(choice);
+  const points = ridges.map((x, index) => {
+    const value = choice.curve[index] ?? null;
+    return {
+      x,
+      y: value === null ? null : value - minimum,
+      note: `${numberText(value)} at λ = ${formatNumber(x)}`,
+    };
+  });
+  const chosen = points.filter(({ x }) => x === choice.ridge);
   return [
     { label, tone, kind: 'line', points },
     { label: `${label}’s choice`, tone, kind: 'points', marked: true, unlisted: true, points: chosen },
   ];
-}
-
-/** The curves soar at large λ, which would flatten the minima that they are drawn for. */
-function rangeNearMinima(choices: CriterionChoice[], unit: CriterionChoice['unit']): Pick<Axis, 'max'> {
-  const curves = choices.map(({ curve }) => curve.filter((value) => value !== null));
-  const highestMinimum = Math.max(...curves.map((curve) => Math.min(...curve)));
-  const max = highestMinimum + (unit === 'mse' ? Math.abs(highestMinimum) : 0.5);
-  return curves.flat().some((value) => value > max) ? { max } : {};
 }
 
 export function criteriaPlot(
@@ -48,6 +56,9 @@ export function criteriaPlot(
     (choice) => choice.unit === unit && choice.curve.some((value) => value !== null),
   );
   if (drawn.length === 0) return null;
+  const series = drawn.flatMap((choice) => seriesOf(choice, ridges)).reverse();
+  const reach = unit === 'mse' ? REACH.shareOfMse * Math.max(...drawn.map(minimumOf)) : REACH.nats;
+  const soars = reach > 0 && series.some(({ points }) => points.some(({ y }) => (y ?? 0) > reach));
   const picks = drawn.map(
     ({ criterion, ridge }) => `${CRITERION_NAMES[criterion]} chooses λ = ${numberText(ridge)}`,
   );
@@ -56,10 +67,10 @@ export function criteriaPlot(
     description: `Lower is better. ${picks.join('; ')}.`,
     x: { label: 'Penalty λ (markers show each choice)', log: true, min: ridges[0], max: ridges.at(-1) },
     y: {
-      label: unit === 'mse' ? `MSE of ${target}` : 'Nats per training row',
-      ...rangeNearMinima(drawn, unit),
+      label: `${unit === 'mse' ? `MSE of ${target}` : 'Nats per row'}, above its least`,
+      ...(soars && { min: -0.05 * reach, max: reach }),
     },
-    series: drawn.flatMap((choice) => seriesOf(choice, ridges)).reverse(),
+    series,
     rules: [{ axis: 'x', value: ridges[index], label: `λ = ${formatNumber(ridges[index])}` }],
   };
 }

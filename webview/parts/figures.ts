@@ -44,7 +44,7 @@ function figuresOf({ error, shift, columns, data, preview }: PartialReport): Fig
     figures.push({
       label: 'Unsupported rows',
       value: formatCount(shift.unsupportedRows),
-      note: `${formatPercent(shift.unsupportedRows / data.test.rows)} of test rows`,
+      note: `${formatPercent(shift.unsupportedRows / data.test.rows)}${shift.supportAlarm || !shift.unsupportedRows ? ' of test rows' : ', within chance'}`,
     });
   }
   return figures;

@@ -4,7 +4,7 @@ import type { Side } from '../../src/core/sides';
 import type { PlotSpec, Series } from '../charts/spec';
 import type { Page } from '../page';
 
-const POINT_LABELS: Record<Side, string> = { train: 'Training rows', test: 'Test rows, predicted' };
+const POINT_LABELS: Record<Side, string> = { train: 'Training', test: 'Test (predicted)' };
 
 /** The fit and its band along one input, at the λ of that index. */
 export function fitPlot(
@@ -45,8 +45,9 @@ export function fitPlot(
         points: x.map((at, i) => ({ x: at, y: curve.high[i], low: curve.low[i] })),
       },
       rows('train'),
-      rows('test'),
+
       { label: 'Fit', kind: 'line', tone: 'ink', points: x.map((at, i) => ({ x: at, y: curve.mean[i] })) },
+      rows('test'),
     ],
   };
 }

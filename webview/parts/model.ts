@@ -27,9 +27,9 @@ function summary({ description, terms, ridge, flattening, criterion, baseline }:
   const by = criterion === 'auto' ? '' : `, judged by ${CRITERION_NAMES[criterion]}`;
   const gain = baseline ? ` Its estimated MSE on these test rows ${gainText(baseline.gain)}.` : '';
   return [
-    sentence(`Our model is a ridge regression: ${description} (${plural(terms, 'term')})${by}.${gain}`),
+    sentence(`Our model is a ridge regression on ${plural(terms, 'term')} (${description})${by}.${gain}`),
     aside(
-      `λ = ${formatNumber(ridge)} is the penalty: larger is smoother. γ = ${formatNumber(flattening)} is the power of the weights: 0 treats training rows alike, 1 weights them fully.`,
+      `λ = ${formatNumber(ridge)} is the penalty: larger is smoother. γ = ${formatNumber(flattening)} is how far the weights are applied, from 0 to 1.`,
     ),
   ];
 }
@@ -69,6 +69,7 @@ function build(page: Page): Child {
     ),
     page.live(fitted, summary),
     page.host && modelControls(page),
+    page.when(fitted, el('div', { class: 'fit-controls' }, ridge.element, page.host && alongControl(page))),
     page.when(
       fitted,
       el(
@@ -83,10 +84,10 @@ function build(page: Page): Child {
             ),
           ),
           page.when(
-            (view) => fitted(view)?.profile,
+            (view) =>
+              fitted(view)?.profile && view.report?.columns.filter(({ role }) => role === 'input').at(1),
             aside('Other inputs are held at a typical test row, and each point is moved there by the fit.'),
           ),
-          el('div', { class: 'fit-controls' }, ridge.element, page.host && alongControl(page)),
         ),
         criteria('mse'),
         page.live(fitted, (model) => choicesTable(page, model)),

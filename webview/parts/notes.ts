@@ -34,7 +34,7 @@ function findings(page: Page, all: Finding[]): Child {
       'div',
       { class: 'finding' },
       line(first),
-      rest.length > 0 && disclosure(page, code, `${formatCount(rest.length)} more (${code})`, rest.map(line)),
+      rest.length > 0 && disclosure(page, code, `${formatCount(rest.length)} more like this`, rest.map(line)),
     ),
   );
 }

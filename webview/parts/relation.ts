@@ -49,7 +49,7 @@ function findings({
     terms.length > 0 && glossary(terms),
     table1 &&
       aside(
-        `In Table 1 of Yamazaki et al. (2007) this is “${table1.row}”, with a model that ${table1.biased ? 'misses' : 'holds'} the truth: ${table1.statement}`,
+        `In Table 1 of Yamazaki et al. (2007) this is “${table1.row}”, with a model that ${table1.biased ? 'misses' : 'holds'} the truth: ${table1.statement}. B₀ and B₁ are what G⁰ and G¹ fall to with endless rows.`,
       ),
   ];
 }

@@ -1,4 +1,4 @@
-import { formatCount, formatNumber, formatPercent, plural } from '../../src/core/format';
+import { formatCount, formatPercent, plural } from '../../src/core/format';
 import type { RowsReport } from '../../src/core/risk/result';
 import type { RowNote } from '../../src/core/row-note';
 import type { ShiftReport } from '../../src/core/shift/result';
@@ -6,13 +6,16 @@ import type { Side } from '../../src/core/sides';
 import { el, linkButton, prose, table, type Child } from '../dom';
 import type { Page } from '../page';
 import { aside, heading, notice, paged, sentence, type Section } from '../widgets';
+import { capitalized } from '../wording';
 
 interface RowList {
   key: keyof RowsReport;
   side: Side;
   title: string;
   meaning: string;
-  value?: { title: string; format: (value: number) => string };
+  /** The titles over each row's note and, where it is a share, its value. */
+  note: string;
+  share?: string;
 }
 
 const LISTS: RowList[] = [
@@ -21,27 +24,30 @@ const LISTS: RowList[] = [
     side: 'test',
     title: 'Test rows to trust least',
     meaning: 'Farthest from the training data first.',
+    note: 'Why',
   },
   {
     key: 'labelNext',
     side: 'test',
     title: 'Test rows to label next',
-    meaning: 'With the share of the model’s predictive variance removed by labelling all so far.',
-    value: { title: 'Removed', format: formatPercent },
+    meaning: 'Their labels would remove the most predictive variance.',
+    note: 'Gain',
+    share: 'In all',
   },
   {
     key: 'heaviest',
     side: 'train',
     title: 'Heaviest training rows',
-    meaning: 'They look most like the test rows, so the estimates lean on them.',
-    value: { title: 'Weight', format: formatNumber },
+    meaning: 'They look most like the test rows.',
+    note: 'Weight',
   },
   {
     key: 'largestErrors',
     side: 'train',
     title: 'Training rows that dominate the error',
-    meaning: 'With their share of the weighted squared error. Check their labels.',
-    value: { title: 'Share', format: formatPercent },
+    meaning: 'By weighted squared error. Check their labels.',
+    note: 'Target',
+    share: 'Share',
   },
 ];
 
@@ -65,21 +71,21 @@ function support({
   ];
 }
 
-function rowList(page: Page, { key, side, title, meaning, value }: RowList): HTMLElement {
+function rowList(page: Page, { key, side, title, meaning, note: noteTitle, share }: RowList): HTMLElement {
   const { host } = page;
-  const rowOf = ({ row, line, column, note, value: figure }: RowNote): Child[] => [
+  const rowOf = ({ row, line, column, note, value }: RowNote): Child[] => [
     host
       ? linkButton(String(line), () => host.send({ type: 'openCell', address: { side, row, column } }), {
           'aria-label': `Open line ${line}`,
         })
       : String(line),
-    prose(note),
-    ...(value ? [value.format(figure)] : []),
+    prose(capitalized(note)),
+    ...(share ? [formatPercent(value)] : []),
   ];
   const columns = [
     { title: 'Line' },
-    { title: 'Why' },
-    ...(value ? [{ title: value.title, numeric: true }] : []),
+    { title: noteTitle },
+    ...(share ? [{ title: share, numeric: true }] : []),
   ];
   const list = paged(
     page,

@@ -31,19 +31,23 @@ function summary({ method, tuning, effectiveRows, reliable, reason }: WeightsRep
     sentence(
       `Weights make the training rows resemble the test rows. Once weighted, ${plural(rows, 'training row')} count for about ${formatCount(effectiveRows)}.`,
     ),
-    !reliable && notice('caution', reason ?? 'The weights are unreliable.'),
+    reason && notice(reliable ? 'info' : 'caution', reason),
     aside(`Method: ${name}${tuning ? ` (${tuning})` : ''}.`),
   ];
 }
 
 function diagnostics({ effectiveRows, largest, paretoK, paretoLimit }: WeightsReport): HTMLElement {
-  return glossary(
-    termsOf([
-      ['Effective rows', Math.round(effectiveRows), 'Equal rows that would carry as much information'],
+  return glossary([
+    {
+      symbol: 'Effective rows',
+      value: formatCount(effectiveRows),
+      meaning: 'Equal rows that would tell as much',
+    },
+    ...termsOf([
       ['Largest', largest, 'The heaviest training row; the mean weight is 1'],
       ['Pareto k̂', paretoK, `How heavy the tail is; unreliable above ${formatNumber(paretoLimit, 2)}`],
     ]),
-  );
+  ]);
 }
 
 function histogram({ histogram: { edges, counts }, largest }: WeightsReport): PlotSpec | null {
