@@ -5,6 +5,9 @@ import { NOTABLE_RISE, type Situation, testRowsName } from './situation';
 /** An error measured on fewer labels than this is mostly chance. */
 const FEW_LABELS = 20;
 
+/** Of two MSEs whose roots lie within about 10% of each other. */
+const CLOSE_LOG_RATIO = 0.2;
+
 const rmse = (mse: number): string => formatNumber(Math.sqrt(mse));
 
 function modelName({ report }: Situation): string {
@@ -28,7 +31,8 @@ export function observedSentence(situation: Situation): string | null {
   const placed = {
     'far above': 'far above',
     above: 'above',
-    within: error.test.high === null ? 'against' : 'in line with',
+    within:
+      Math.abs(Math.log(error.observed / error.test.estimate)) < CLOSE_LOG_RATIO ? 'in line with' : 'against',
     below: 'below',
   }[situation.observed];
   const caveat = error.labelledRows < FEW_LABELS ? ' So few labels give only a rough figure.' : '';
@@ -55,10 +59,17 @@ export function forecastSentence(situation: Situation): string | null {
     : `Expect ${figure} from ${modelName(situation)} ${where}.`;
 }
 
-export function unreliableSentence({ unreliable, leaks, inSample, report }: Situation): string | null {
+export function unreliableSentence({
+  unreliable,
+  leaks,
+  inSample,
+  outsideShare,
+  report,
+}: Situation): string | null {
   if (!unreliable) return null;
   if (leaks.length > 0) return 'The forecast is unreliable while the leak is among the inputs.';
   if (inSample) return 'The forecast is unreliable, and likely too low, since it rests on those predictions.';
+  if (outsideShare > 0.5) return null;
   const reason = report.error?.test.reason;
   // The reason is a sentence; only an ordinary capital is lowered.
   return reason
@@ -75,20 +86,27 @@ export function driversSentence({ report, unreliable, rise }: Situation): string
   return `The forecast rise comes ${share > 0.5 ? 'mostly' : 'partly'} from ${names}.`;
 }
 
-export function relationSentence({ report, observed }: Situation): string | null {
+export function relationSentence({ report, exceeded, outsideShare, leaks }: Situation): string | null {
   const { relation, data } = report;
-  if (!relation || data.target === null) return null;
+  if (!relation || data.target === null || leaks.length > 0) return null;
   const subject = `relation between the inputs and ${quoteColumn(data.target)}`;
-  const exceeded = observed === 'above' || observed === 'far above';
+
   if (relation.status !== 'ok') return exceeded ? (relation.reason ?? null) : null;
-  if (!relation.changed)
-    return `Where training and test rows overlap, the labels show no change in the ${subject}.`;
+  if (!relation.changed) {
+    if (outsideShare > 0.5)
+      return `The labels show no change in the ${subject}, but few rows can be compared.`;
+    return `The labels show no change in the ${subject}.`;
+  }
+  if (!exceeded)
+    return `The labels show a change in the ${subject}, though it has not taken the error above the forecast.`;
   return `The ${subject} has changed${relation.cause === 'both' ? ' too' : ''}, which no forecast without labels can see.`;
 }
 
+/** A warning of what labels may show; once they have shown it, it adds nothing. */
 export function lastBlockSentence(situation: Situation): string | null {
-  const { error } = situation.report;
-  if (!error?.lastBlock?.worse) return null;
+  const { report } = situation;
+  const { error } = report;
+  if (!error?.lastBlock?.worse || situation.leaks.length > 0 || report.relation?.changed) return null;
   const { mse, ratio } = error.lastBlock;
   return (
     `On the latest training rows ${modelName(situation)} has RMSE ${rmse(mse)}, ` +
@@ -101,7 +119,10 @@ export function closingSentence({ report }: Situation): string | null {
   const { error, data, columns, preview } = report;
   if (preview)
     return `This is a first look, from ${formatCount(data.train.rows + data.test.rows)} sampled rows.`;
-  if (data.target === null) return 'With no target, only the shift is checked.';
+  if (data.target === null) {
+    const unclear = report.findings.some(({ code }) => code === 'target-unclear');
+    return `${unclear ? 'The target is unclear' : 'There is no target'}, so only the shift is checked.`;
+  }
   const target = quoteColumn(data.target);
   if (columns.some(({ role, type }) => role === 'target' && type !== 'number')) {
     return `Error estimates need a numeric target, and ${target} is not a number.`;

@@ -40,15 +40,21 @@ function judgeOwnModel({ report, options }: Situation): NextStep | null {
   };
 }
 
+function chooseTarget({ report }: Situation): NextStep | null {
+  const candidates = report.findings.find(({ code }) => code === 'target-unclear')?.columns;
+  return candidates
+    ? { text: `Choose the target to get an error forecast: the test rows lack ${listColumns(candidates)}.` }
+    : null;
+}
+
 function removeSeparator(situation: Situation): NextStep | null {
   const inputs = situation.report.columns.filter(({ role }) => role === 'input');
   const separating = inputs.filter(({ shifted, effect }) => shifted && (effect ?? 0) >= SEPARATING_EFFECT);
   if (separating.length !== 1 || inputs.length === 1) return null;
   const [{ name, measure }] = separating;
+  const remedy = measure === 'missing-rate' ? 'Fill in its values' : 'Check its units and coding';
   const advice =
-    measure === 'missing-rate'
-      ? 'Fill in its values, or leave it out'
-      : 'Check its units and coding, or leave it out';
+    situation.options.split === undefined ? `${remedy}, or leave it out` : 'Consider leaving it out';
   return {
     text: `${quoteColumn(name)} alone tells the test rows from the training rows. ${advice}.`,
     action: leaveOut(situation, [name]),
@@ -59,8 +65,9 @@ function removeRepeats({ repeated }: Situation): NextStep | null {
   return repeated ? { text: 'Take the repeated rows out of one side, or choose other test rows.' } : null;
 }
 
-function retrain({ report }: Situation): NextStep | null {
-  if (report.relation?.changed) {
+function retrain({ report, exceeded, leaks }: Situation): NextStep | null {
+  if (leaks.length > 0) return null;
+  if (report.relation?.changed && exceeded) {
     return {
       text: 'Retrain with labelled rows from the test side: reweighting old rows cannot mend a changed relation.',
     };
@@ -114,6 +121,7 @@ const STEPS = [
   removeLeak,
   exportHeldOut,
   judgeOwnModel,
+  chooseTarget,
   removeRepeats,
   removeSeparator,
   retrain,

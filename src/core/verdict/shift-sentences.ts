@@ -25,14 +25,27 @@ export function shiftSentence(situation: Situation): string {
   return situation.outsideShare > 0 ? 'No input has shifted as a whole.' : 'No input has shifted.';
 }
 
+function rowsOutside({ report: { shift }, outsideShare }: Situation): string {
+  const count = shift?.unsupportedRows ?? 0;
+  return `${plural(count, 'test row')} (${formatPercent(outsideShare)}) ${count === 1 ? 'lies' : 'lie'} outside the training data`;
+}
+
+/** Where over half the test rows are unsupported, that is the reason to doubt the forecast. */
+export function overlapSentence(situation: Situation): string | null {
+  const { outsideShare, unreliable, leaks, inSample } = situation;
+  if (outsideShare <= 0.5) return null;
+  const doubt = unreliable && leaks.length === 0 && !inSample ? ', so the forecast is unreliable' : '';
+  return outsideShare === 1
+    ? `There is no overlap${doubt}: every test row lies outside the training data.`
+    : `There is little overlap${doubt}: ${rowsOutside(situation)}.`;
+}
+
 /** Rows that chance explains are left to the diagnostics, unless one of them is strikingly far out. */
-export function supportSentence({ report, outsideShare }: Situation): string | null {
-  const { shift, data, findings, columns } = report;
-  if (!shift) return null;
-  if (outsideShare === 1) return 'There is no overlap: every test row lies outside the training data.';
-  const count = `${plural(shift.unsupportedRows, 'test row')} (${formatPercent(shift.unsupportedRows / data.test.rows)})`;
-  const outside = `${count} ${shift.unsupportedRows === 1 ? 'lies' : 'lie'} outside the training data`;
-  if (outsideShare > 0.5) return `There is little overlap: ${outside}.`;
+export function supportSentence(situation: Situation): string | null {
+  const { report, outsideShare } = situation;
+  const { data, findings, columns } = report;
+  if (outsideShare > 0.5) return null;
+  const outside = rowsOutside(situation);
   if (outsideShare > 0) {
     const novel = columns.find(
       ({ role, unseen }) => role === 'input' && (unseen?.share ?? 0) > outsideShare / 2,

@@ -19,6 +19,8 @@ export interface Situation {
   outsideShare: number;
   /** Where the observed error lies against the forecast's interval; null without both. */
   observed: 'far above' | 'above' | 'within' | 'below' | null;
+  /** The observed error lies above the forecast's interval. */
+  exceeded: boolean;
   /** Forecast over training RMSE; null without both. */
   rise: number | null;
   unreliable: boolean;
@@ -42,6 +44,7 @@ export function assess(report: ReportSoFar, options: Options): Situation {
     .map(({ name }) => name);
   const leaks = findings.filter(({ code }) => code === 'target-leak');
   const inSample = findings.find(({ code }) => code === 'in-sample-predictions');
+  const observed = placeObserved(report);
   const [train, forecast] = [error?.train ?? null, error?.test.estimate ?? null];
   return {
     report,
@@ -52,7 +55,8 @@ export function assess(report: ReportSoFar, options: Options): Situation {
     shiftedColumns,
     shifted: shift?.detected ?? shiftedColumns.length > 0,
     outsideShare: shift?.supportAlarm ? shift.unsupportedRows / data.test.rows : 0,
-    observed: placeObserved(report),
+    observed,
+    exceeded: observed === 'above' || observed === 'far above',
     rise: train !== null && train > 0 && forecast !== null ? Math.sqrt(forecast / train) : null,
     unreliable: forecast !== null && (!error?.test.reliable || leaks.length > 0 || inSample !== undefined),
   };

@@ -11,20 +11,20 @@ import {
   unreliableSentence,
 } from './error-sentences';
 import { nextSteps } from './next-steps';
-import { predictionShiftSentence, shiftSentence, supportSentence } from './shift-sentences';
+import { overlapSentence, predictionShiftSentence, shiftSentence, supportSentence } from './shift-sentences';
 import { assess, NOTABLE_RISE, type ReportSoFar, type Situation, STEEP_RISE } from './situation';
 
 type Title = [level: Verdict['level'], headline: string];
 
 /** What is wrong with the figures themselves, or what the labels show, outranks any shift. */
-function alertTitle({ report, leaks, inSample, observed, outsideShare }: Situation): Title | null {
+function alertTitle({ report, leaks, inSample, observed, exceeded, outsideShare }: Situation): Title | null {
   if (leaks.length > 0) return ['alert', 'Likely target leak'];
   if (inSample) return ['alert', 'Predictions look fitted in sample'];
   if (observed === 'far above') return ['alert', 'Error far above the forecast'];
-  if (report.relation?.changed) return ['alert', 'The relation has changed'];
+  if (exceeded && report.relation?.changed) return ['alert', 'The relation has changed'];
   if (outsideShare > 0.5)
     return ['alert', `${outsideShare === 1 ? 'No' : 'Little'} overlap with the training data`];
-  return observed === 'above' ? ['caution', 'Error above the forecast'] : null;
+  return exceeded ? ['caution', 'Error above the forecast'] : null;
 }
 
 function shiftedTitle({ report, unreliable, rise }: Situation): Title {
@@ -45,6 +45,7 @@ function shiftedTitle({ report, unreliable, rise }: Situation): Title {
 function unshiftedTitle({ report, repeated, outsideShare, unreliable }: Situation): Title {
   const { shift, error, columns } = report;
   if (repeated) return ['caution', 'Test rows repeat training rows'];
+  if (report.relation?.changed) return ['caution', 'The relation has changed; error has not risen'];
   if (shift?.status === 'unavailable') return ['caution', 'No inputs to compare'];
   if (shift?.tooFewRows) return ['caution', 'Too few rows to tell'];
   if (outsideShare > 0) return ['caution', 'Some rows lie outside the training data'];
@@ -60,8 +61,15 @@ function sentencesOf(situation: Situation): string[] {
   const { leaks, inSample, repeated, report } = situation;
   const labelled = (report.error?.observed ?? null) !== null;
   const story = labelled
-    ? [observedSentence, forecastSentence, unreliableSentence, shiftSentence, relationSentence]
-    : [shiftSentence, predictionShiftSentence, forecastSentence, unreliableSentence];
+    ? [
+        observedSentence,
+        forecastSentence,
+        unreliableSentence,
+        shiftSentence,
+        overlapSentence,
+        relationSentence,
+      ]
+    : [shiftSentence, predictionShiftSentence, forecastSentence, unreliableSentence, overlapSentence];
   return [
     ...leaks.slice(0, 2).map(({ message }) => message),
     inSample?.message,

@@ -107,6 +107,14 @@ describe('with test labels', () => {
     expect([found.level, found.headline]).toEqual(['alert', 'The relation has changed']);
     expect(found.nextSteps[0].text).toMatch(/^Retrain/);
   });
+
+  test('a changed relation that costs nothing is only a caution', () => {
+    const relation = { status: 'ok', changed: true, cause: 'relation' };
+    expect(verdict({ columns: STILL, observed: 0.8, relation })).toMatchObject({
+      level: 'caution',
+      nextSteps: [],
+    });
+  });
 });
 
 test('a leak leads, and its remedy keeps what is already left out', () => {
@@ -127,14 +135,13 @@ test('predictions fitted in sample lead, and nothing is said to be expected', ()
   expect(verdict({ findings }).nextSteps[0].text).toContain('cross_val_predict');
 });
 
-test('no overlap is said in so many words, and an unreliable forecast gives its reason', () => {
-  const parts = {
-    shift: { unsupportedRows: 800, supportAlarm: true },
-    forecast: { reliable: false, reason: 'The weights rest on 3 rows.' },
-  };
-  expect(verdict(parts)).toMatchObject({ level: 'alert', headline: 'No overlap with the training data' });
-  expect(text(parts)).toContain('The forecast is unreliable: the weights rest on 3 rows.');
-  expect(text(parts)).toContain('no overlap');
+test('an unreliable forecast gives its reason, once', () => {
+  const forecast = { reliable: false, reason: 'The weights rest on 3 rows.' };
+  expect(text({ forecast })).toContain('The forecast is unreliable: the weights rest on 3 rows.');
+  const apart = { shift: { unsupportedRows: 800, supportAlarm: true }, forecast };
+  expect(verdict(apart)).toMatchObject({ level: 'alert', headline: 'No overlap with the training data' });
+  expect(text(apart)).toContain('There is no overlap, so the forecast is unreliable');
+  expect(text(apart).match(/unreliable/g)).toHaveLength(1);
 });
 
 test('a worse last block is a caution', () => {
