@@ -74,17 +74,23 @@ export class AnalysisPanel {
       case 'ready':
         this.listening = true;
         this.sendState();
-        return this.sendReveal();
+        this.sendReveal();
+        return;
       case 'changeOptions':
-        return session.run(changedOptions(session.options, message.options, message.unset));
+        session.run(changedOptions(session.options, message.options, message.unset));
+        return;
       case 'swap':
-        return session.run(await swapFiles(session.options));
+        session.run(await swapFiles(session.options));
+        return;
       case 'chooseTestRows':
-        return session.run(await changeTestRows(session.options));
+        session.run(await changeTestRows(session.options));
+        return;
       case 'cancel':
-        return session.cancel();
+        session.cancel();
+        return;
       case 'rerun':
-        return session.run();
+        session.run();
+        return;
       case 'openCell':
         return openCell(session, message.address, this.view.viewColumn);
       case 'openPlace':

@@ -3,19 +3,21 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { fileURLToPath } from 'node:url';
 import { downloadAndUnzipVSCode, runTests } from '@vscode/test-electron';
 import { launch } from './driver.mjs';
 
+const SUITE = fileURLToPath(new URL('host/index.cjs', import.meta.url));
 const TIME_LIMIT = 15 * 60_000;
 
 /** Gives `{ title, outcome, detail }` for each test. */
-export async function runHostSuite({ root, out, hasCodeServer }) {
+export async function runHostSuite({ extension, out, hasCodeServer }) {
   const whole = (outcome, detail) => [{ title: 'host: the in-host suite', outcome, detail }];
   const desktop = hasCodeServer ? undefined : await findDesktop();
   if (!hasCodeServer && !desktop) return whole('skipped', 'VS Code cannot be downloaded or shown here');
 
   const workspace = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'covshift-host-')));
-  const setup = { extension: root, workspace, tests: path.join(root, 'test/editor/host/index.cjs'), out };
+  const setup = { extension, workspace, tests: SUITE, out };
   try {
     await (desktop ? runOnDesktop(desktop, setup) : runInCodeServer(setup));
     return JSON.parse(fs.readFileSync(path.join(workspace, 'results.json'), 'utf8'));

@@ -42,7 +42,10 @@ const files = fs.readdirSync(here).filter((name) => name.endsWith('.browser.mjs'
 const loaded = await loadScenarios(files.map((name) => path.join(here, name)));
 const scenarios = loaded.filter(({ title }) => isWanted(title));
 
-if (isWanted('host')) (await runHostSuite({ root, out: values.out, hasCodeServer })).forEach(record);
+if (isWanted('host')) {
+  const folder = extension.endsWith('.vsix') ? root : path.resolve(extension);
+  (await runHostSuite({ extension: folder, out: values.out, hasCodeServer })).forEach(record);
+}
 if (hasCodeServer) {
   await runScenarios(scenarios, { extension, out: values.out }, record);
 } else {

@@ -45,10 +45,11 @@ function sidesTable(column: ColumnReport, data: DataReport): string {
     shape: (side) => sparkline(column, side),
   };
   const filled = Object.entries(cells).filter(([, cell]) => SIDES.some(cell));
-  const line = (row: string[]): string => `| ${row.join(' | ')} |`;
+  // A hover's table has no padding of its own.
+  const line = (row: string[]): string => `| ${row.join('&emsp;| ')} |`;
   return [
     line(['', ...filled.map(([heading]) => heading)]),
-    line([':--', ...filled.map(() => ':--')]),
+    `|${' :-- |'.repeat(filled.length + 1)}`,
     ...SIDES.map((side) =>
       line([side === 'train' ? 'training' : 'test', ...filled.map(([, cell]) => cell(side))]),
     ),

@@ -137,7 +137,11 @@ describe('following files', () => {
 
 function memoryFileSystem(files) {
   const { FileSystemError, FileType } = vscode;
+  const refuse = () => Promise.reject(FileSystemError.NoPermissions());
   return {
+    createDirectory: refuse,
+    delete: refuse,
+    rename: refuse,
     onDidChangeFile: new vscode.EventEmitter().event,
     watch: () => new vscode.Disposable(() => {}),
     stat({ path: name }) {

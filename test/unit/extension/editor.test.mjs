@@ -104,7 +104,11 @@ describe("a header's hover", () => {
       distribution: { train: [1, 0], test: [0.3, 0.7] },
       unseen: null,
     };
-    expect(columnSummary(column, { train: { rows: 100 }, test: { rows: 50 } }).split('\n')).toEqual([
+    expect(
+      columnSummary(column, { train: { rows: 100 }, test: { rows: 50 } })
+        .replaceAll('&emsp;', ' ')
+        .split('\n'),
+    ).toEqual([
       '**\\<b\\>\\|x** (number): shifted',
       '',
       'mean 1 → 3 · KS distance 0\\.46',
