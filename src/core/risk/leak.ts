@@ -101,7 +101,7 @@ function leakFinding(columns: string[], how: string): DraftFinding {
   return {
     code: 'target-leak',
     severity: 'warning',
-    message: `${subject} the target away (${how}), which suggests a leak.`,
+    message: `${subject} the target away ${how}, which suggests a leak.`,
     columns,
     at: { side: 'train', column: columns[0] },
   };
@@ -126,9 +126,7 @@ function leaksTogether(sample: Sample, featureColumns: string[]): DraftFinding[]
   const features = terms ?? findPair(x, y, byCloseness(sample).slice(0, CANDIDATES)) ?? [];
   const names = [...new Set(features.toSorted((a, b) => a - b).map((j) => featureColumns[j]))];
   if (names.length === 0 || names.length === inputs || names.length > LARGEST_LEAK) return [];
-  return [
-    leakFinding(names, terms ? 'it is an exact linear function of them' : 'it is their product or ratio'),
-  ];
+  return [leakFinding(names, terms ? 'by an exact linear formula' : 'as their product or ratio')];
 }
 
 /**
@@ -145,7 +143,7 @@ export function findLeaks(train: { x: Matrix; y: Float64Array; featureColumns: s
   const alone = leaksAlone({ x, y }, featureColumns);
   const rest = [...featureColumns.keys()].filter((j) => !alone.includes(featureColumns[j]));
   return [
-    ...alone.map((name) => leakFinding([name], 'the one can be read off the other')),
+    ...alone.map((name) => leakFinding([name], 'by itself')),
     ...leaksTogether(
       { x: pickColumns(x, rest), y },
       rest.map((j) => featureColumns[j]),

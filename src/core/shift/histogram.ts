@@ -36,9 +36,11 @@ function chooseGrid(samples: Float64Array[], unit: number): Grid {
   const low = Math.min(...spans.map(([from]) => from)) / unit;
   const high = Math.max(...spans.map(([, to]) => to)) / unit;
   const whole = samples.every((sample) => sample.every((value) => value % unit === 0));
-  if (high === low || (whole && high - low < MOST_BINS)) {
+  // Values such as 0.3 and 0.30000000000000004 leave no room for bins between them.
+  const alike = high - low <= 1e-13 * Math.abs(high) + 1e-300;
+  if (alike || (whole && high - low < MOST_BINS)) {
     const width = whole ? unit : Math.abs(low * unit) || 1;
-    return { start: low * unit - width / 2, width, bins: high - low + 1, counting: true };
+    return { start: low * unit - width / 2, width, bins: alike ? 1 : high - low + 1, counting: true };
   }
   const rows = Math.max(...samples.map((sample) => sample.length));
   const wanted = Math.min(MOST_BINS - 2, Math.ceil(2 * Math.sqrt(rows)));

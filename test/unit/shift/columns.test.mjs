@@ -1,3 +1,4 @@
+import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { inlineExecutor } from '../../../src/core/executor';
 import { normal, seededRandom } from '../../../src/core/numeric/random';
@@ -99,6 +100,21 @@ describe('distributions', () => {
     expectClose([scaled.effect, scaled.train.sd / sd], [plain.effect, plain.train.sd], 1e-6);
     expect(new Set(scaled.distribution.labels).size).toBe(scaled.distribution.train.length);
     expect(scaled.distribution.train.length).toBeGreaterThan(9);
+  });
+
+  test('any values get at most thirty finite bins, which hold every row', async () => {
+    const value = fc.oneof(
+      fc.constantFrom(0.3, 0.1 + 0.2),
+      fc.double({ min: -1e300, max: 1e300, noNaN: true }),
+    );
+    const side = fc.array(value, { minLength: 1, maxLength: 12 });
+    const property = fc.asyncProperty(side, side, async (train, test) => {
+      const { distribution } = await only(train, test);
+      expect(distribution.edges.length).toBeLessThanOrEqual(31);
+      expect(distribution.edges.every(Number.isFinite)).toBe(true);
+      expectClose([sum(distribution.train), sum(distribution.test)], [1, 1]);
+    });
+    await fc.assert(property, { seed: 1, numRuns: 300, examples: [[[0.3], [0.1 + 0.2]]] });
   });
 
   test('whole numbers get a bin each', async () => {
