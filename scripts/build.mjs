@@ -36,7 +36,11 @@ const bundling = Promise.all(
       ...BUNDLES[name],
     }),
   ),
-);
+).catch((error) => {
+  // esbuild has already shown what does not compile.
+  if (!error.errors) throw error;
+  process.exit(1);
+});
 if (named.length > 0) await bundling;
 else {
   const declaring = import('./declarations.mjs').then(({ writeDeclarations }) => writeDeclarations());

@@ -11,7 +11,7 @@ const DRIVERS_SHOWN = 3;
 const CRITERION_NAMES: Partial<Record<Criterion, string>> = { auto: 'auto', jtest: 'J_test' };
 
 const figure = (value: number | null): string => (value === null ? '' : formatNumber(value));
-const rootOf = (mse: number | null): string => figure(mse === null ? null : Math.sqrt(mse));
+const rootOf = (mse: number | null): number | null => (mse === null ? null : Math.sqrt(mse));
 const criterionName = (criterion: Criterion): string => CRITERION_NAMES[criterion] ?? criterion.toUpperCase();
 
 export function errorSection({ error, bound, relation, learningCurve, data }: Report): string[] {
@@ -30,41 +30,36 @@ export function errorSection({ error, bound, relation, learningCurve, data }: Re
     ...paragraph(drivers.length > 0 && `The forecast rise comes from ${listWords(drivers)}.`),
     ...paragraph(
       error.lastBlock &&
-        `The latest training rows, predicted from the earlier ones, have RMSE ${rootOf(error.lastBlock.mse)}.`,
+        `The latest training rows, predicted from the earlier ones, have RMSE ${figure(rootOf(error.lastBlock.mse))}.`,
     ),
     ...paragraph(relation && relationSentence(relation)),
     ...paragraph(learningCurve?.advice),
   ]);
 }
 
-function errorRows(
-  { train, test, observed, mae, labelledRows }: ErrorReport,
-  bound: BoundReport | null,
-): string[][] {
+/** Writes a table's figures to the decimals that `typical` needs, so that their points line up. */
+function tableFigures(typical: number | null): (value: number | null) => string {
+  const decimals = 2 - Math.floor(Math.log10(typical ?? NaN));
+  if (!(decimals >= 1 && decimals <= 5)) return figure;
+  return (value) => (value !== null && value < 1e4 ? value.toFixed(decimals) : figure(value));
+}
+
+function errorRows({ rmse, mae, test, labelledRows }: ErrorReport, bound: BoundReport | null): string[][] {
+  const cell = tableFigures(rmse.train);
   const interval =
-    test.low === null || test.high === null
-      ? []
-      : [`90% interval ${rootOf(test.low)} to ${rootOf(test.high)}`];
-  const largestRatio = bound?.m ? `test rows are at most about ${figure(bound.m)} times as dense (M)` : '';
+    test.low === null ? [] : [`90% interval ${cell(rootOf(test.low))} to ${cell(rootOf(test.high))}`];
+  const forecastNote = [...interval, ...(test.reliable ? [] : ['unreliable'])].join('; ');
+  const worst = cell(rootOf(bound?.mseUpper ?? null)) || (bound?.status === 'unbounded' ? 'unbounded' : '');
+  const boundNote = bound?.m
+    ? `the largest ratio of test to training density, M, is about ${figure(bound.m)}`
+    : '';
   const rows = [
-    ['training', rootOf(train), figure(mae.train), 'on held-out rows'],
-    [
-      'test, forecast',
-      rootOf(test.estimate),
-      figure(mae.test),
-      [...interval, ...(test.reliable ? [] : ['unreliable'])].join('; '),
-    ],
-    ['test, observed', rootOf(observed), figure(mae.observed), `on ${plural(labelledRows, 'labelled row')}`],
-    [
-      'test, at worst',
-      bound?.status === 'unbounded' && bound.mseUpper === null
-        ? 'unbounded'
-        : rootOf(bound?.mseUpper ?? null),
-      '',
-      largestRatio,
-    ],
+    ['training', cell(rmse.train), cell(mae.train), 'on held-out rows'],
+    ['test, forecast', cell(rmse.test), cell(mae.test), forecastNote],
+    ['test, observed', cell(rmse.observed), cell(mae.observed), `on ${plural(labelledRows, 'labelled row')}`],
+    ['test, upper bound', worst, '', boundNote],
   ];
-  return rows.filter(([, rmse]) => rmse !== '');
+  return rows.filter(([, value]) => value !== '');
 }
 
 function relationSentence({ fromInputs, fromRelation, changed, reason }: RelationReport): string | undefined {
@@ -75,9 +70,10 @@ function relationSentence({ fromInputs, fromRelation, changed, reason }: Relatio
   );
 }
 
-export function timelineSection({ timeline }: Report): string[] {
+export function timelineSection({ timeline, error }: Report): string[] {
   if (!timeline) return [];
   const { windows } = timeline;
+  const cell = tableFigures(error?.rmse.train ?? null);
   const heading = (name: 'forecast' | 'observed'): string =>
     windows.some((window) => window[name] !== null) ? `${name} RMSE` : '';
   const rows = windows.map(({ label, rows: count, effect, column, shifted, forecast, observed }) => [
@@ -85,8 +81,8 @@ export function timelineSection({ timeline }: Report): string[] {
     formatCount(count),
     effect.toFixed(2),
     shifted ? shorten(column ?? 'yes', 28) : '',
-    rootOf(forecast),
-    rootOf(observed),
+    cell(rootOf(forecast)),
+    cell(rootOf(observed)),
   ]);
   return section(`Over time, by ${quoteColumn(timeline.column)}`, [
     ...grid(

@@ -1,0 +1,49 @@
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { root } from '../../scripts/run.mjs';
+import { scratchFolders } from '../support/scratch.mjs';
+import { HOMES, pairFiles, reportOf } from './run-cli.mjs';
+
+const { analyze, checkConditions, InputError, readAnalysis } = createRequire(import.meta.url)(
+  join(root, 'dist/index.js'),
+);
+const scratch = scratchFolders();
+
+test('the library and the command line give one report', async () => {
+  const report = await analyze(await readAnalysis(join(root, 'media/samples/homes/homes.covshift.json')));
+  expect(JSON.parse(JSON.stringify(report))).toEqual(report);
+  expect(report).toEqual(reportOf(root, HOMES));
+  expect(checkConditions(report, ['shift'])).toMatchObject([{ condition: 'shift', outcome: 'met' }]);
+});
+
+test('the number of threads changes no byte of any export', async () => {
+  const folder = scratch(pairFiles({ mean: 0.4 }, 60_000));
+  for (const threads of [1, 3]) {
+    await analyze({ train: join(folder, 'train.csv') }, { threads, out: join(folder, String(threads)) });
+  }
+  for (const name of ['report.json', 'predictions.csv', 'weights.csv', 'model.json']) {
+    const [one, three] = ['1', '3'].map((threads) => readFileSync(join(folder, threads, name)));
+    expect(one.equals(three), name).toBe(true);
+  }
+});
+
+test('bad options and files reject with an InputError', async () => {
+  for (const options of [undefined, { train: HOMES[0], bases: 'linear' }, { train: 'absent.csv' }]) {
+    await expect(analyze(options)).rejects.toBeInstanceOf(InputError);
+  }
+});
+
+test('an aborted run stops, and rejects with the reason', async () => {
+  const controller = new AbortController();
+  const fractions = [];
+  const onProgress = ({ fraction }) => {
+    fractions.push(fraction);
+    controller.abort(new Error('Enough.'));
+  };
+  await expect(analyze({ train: HOMES[0] }, { signal: controller.signal, onProgress })).rejects.toThrow(
+    'Enough.',
+  );
+  expect(Math.max(...fractions)).toBeLessThan(0.9);
+});
