@@ -9,7 +9,7 @@ export default defineConfig(
   { files: ['**/*.{js,mjs,cjs}'], languageOptions: { globals: globals.node } },
   { files: ['test/editor/**'], languageOptions: { globals: { ...globals.browser, ...globals.mocha } } },
   // AssemblyScript is not TypeScript to the type checker, so it gets the rules that need no types.
-  { files: ['src/kernels/*.ts'], extends: [tseslint.configs.strict] },
+  { files: ['src/kernels/**/*.ts'], extends: [tseslint.configs.strict] },
   {
     files: ['{src,webview}/**/*.ts'],
     ignores: ['src/kernels/**'],
