@@ -3,7 +3,7 @@ import type { PartialReport, Report } from '../src/core/report';
 import type { FromPanel, PanelState } from '../src/protocol';
 import { Plot } from './charts/plot';
 import type { PlotSpec } from './charts/spec';
-import { el, setChildren, type Child } from './dom';
+import { el, keepingPlace, setChildren, type Child } from './dom';
 import type { Control } from './toolkit';
 
 /** All that the parts draw. */
@@ -45,7 +45,7 @@ export class Page {
 
   show(view: View): void {
     this.view = view;
-    this.refresh();
+    keepingPlace(() => this.refresh());
   }
 
   refresh(): void {

@@ -16,10 +16,10 @@ import {
 import { INPUTS, testTable, trainTable } from './tables.cjs';
 
 const THEMES = {
-  'Dark Modern': 'vscode-dark',
+  'Dark 2026': 'vscode-dark',
   'Dark High Contrast': 'vscode-high-contrast',
   'Light High Contrast': 'vscode-high-contrast-light',
-  'Light Modern': 'vscode-light',
+  'Light 2026': 'vscode-light',
 };
 const IMAGE = '<img src=x onerror=alert(1)>';
 
@@ -36,11 +36,11 @@ const cursorAt = (vs, line) => vs.page.locator('.part.statusbar').getByText(`Ln 
 
 export default {
   'the controls change the analysis in place': async (vs) => {
-    vs.write('train.csv', trainTable({ columns: [...INPUTS, 'pred', 'price'] }));
-    vs.write('test.csv', testTable({ columns: [...INPUTS, 'pred'] }));
+    vs.write('train.csv', trainTable({ columns: [...INPUTS, 'pred', 'price'] }).replace('pred', 'mine'));
+    vs.write('test.csv', testTable({ columns: [...INPUTS, 'pred'] }).replace('pred', 'mine'));
     const panel = await openPanel(vs);
-    await panel.locator('.column', { hasText: 'pred' }).click();
-    assert.deepEqual((await choose(panel, 'Role', 'Left out')).options.ignore, ['pred']);
+    await panel.locator('.column', { hasText: 'mine' }).click();
+    assert.deepEqual((await choose(panel, 'Role', 'Left out')).options.ignore, ['mine']);
     await panel.locator('.column', { hasText: 'colour' }).click();
     assert.deepEqual((await choose(panel, 'Type', 'Text')).options.types, [
       { column: 'colour', type: 'text' },
@@ -72,7 +72,7 @@ export default {
     assert.equal((await choose(panel, 'Weights', 'Column noise')).report.weights.method, 'column');
     const logged = await rerun(panel, () => panel.getByRole('checkbox', { name: 'logarithm' }).click());
     assert.equal(logged.options.targetTransform, 'log');
-    assert.equal((await choose(panel, 'Your model’s predictions', 'pred')).report.error.model, 'prediction');
+    assert.equal((await choose(panel, 'Your model’s predictions', 'mine')).report.error.model, 'prediction');
     await panel.locator('#error').getByText('Error of your model').first().waitFor();
     await panel.locator('#model').waitFor({ state: 'hidden' });
     await choose(panel, 'Target', 'None: shift only');
