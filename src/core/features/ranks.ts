@@ -13,7 +13,9 @@ const KNOTS = 64;
 export const RANK_LIMIT = Math.sqrt(3);
 
 export function rankScaleOf(values: Float64Array): RankScale {
-  const sorted = thinned(values, 2048).sort();
+  const sorted = thinned(values, 2048)
+    .filter((value) => !Number.isNaN(value))
+    .sort();
   const knots: number[] = [];
   const ranks: number[] = [];
   for (let start = 0, end = 0, due = 0; start < sorted.length; start = end) {

@@ -31,7 +31,7 @@ export function intervalStage(
     const y = dataset.prediction ? target.values.train : own.search.target.y;
     const halfWidths = await intervalHalfWidths(
       sample,
-      { y, prediction, weights: weighted.weights.values },
+      { y, prediction, weights: weighted.weights.values, reach: own.fit.reach.train, seed: run.options.seed },
       run.executor,
     );
     const end = (sign: number): Float64Array =>

@@ -21,7 +21,7 @@ export interface Selection extends FitSettings {
 /** These take no account of the test rows, or assume that the basis holds the truth: weighting can only lose. */
 const UNWEIGHTED: Criterion[] = ['loo', 'jtest'];
 /** A larger γ adds variance, so it must be better by this factor. */
-const MARGIN = 1.002;
+const MARGIN = 1.01;
 
 const isBayesian = (criterion: Criterion): boolean => criterion === 'sc' || criterion === 'iwsc';
 

@@ -2,11 +2,10 @@ import { expand } from '../features/bases';
 import type { Dataset } from '../features/dataset';
 import type { Feature } from '../features/encoding';
 import type { EncodedSample } from '../features/sample';
-import { tabulate } from '../numeric/buffers';
 import { Z_90 } from '../numeric/distributions';
-import { columnOf, type Matrix, matrixOf, times } from '../numeric/matrix';
+import { columnOf, type Matrix, matrixOf, rowOf, times } from '../numeric/matrix';
 import { multiply } from '../numeric/products';
-import { evenlySpaced, maximum } from '../numeric/summary';
+import { evenlySpaced, indexOfMinimum, maximum } from '../numeric/summary';
 import { perSide, SIDES } from '../sides';
 import { coefficientsUnder, type Fit } from './fit';
 import { mixingOf } from './gaussian-bases';
@@ -21,14 +20,6 @@ const SHOWN_ROWS = 250;
 function spacedRows({ rows }: Matrix): number[] {
   const count = Math.min(rows, SHOWN_ROWS);
   return Array.from({ length: count }, (_, i) => Math.floor((i * rows) / count));
-}
-
-function medianRow(x: Matrix): Float64Array {
-  const rows = spacedRows(x);
-  return tabulate(
-    x.cols,
-    (j) => tabulate(rows.length, (i) => x.data[rows[i] * x.cols + j]).sort()[rows.length >> 1],
-  );
 }
 
 /** `preferred` lists columns in the order that they deserve to be drawn. */
@@ -47,7 +38,8 @@ export function profileOf(
   const { feature, j } = along;
   const { basis, path } = fit;
   const { scale, y } = search.target;
-  const typical = medianRow(sample.x.test);
+  // The test row that the model is surest of is a real, central one; a row of medians need not be either.
+  const typical = rowOf(sample.x.test, Math.max(0, indexOfMinimum(fit.reach.test)));
   const rowsAt = (values: ArrayLike<number>): Matrix =>
     matrixOf(values.length, typical.length, (i, k) => (k === j ? values[i] : typical[k]));
   const values = perSide((side) => columnOf(sample.x[side], j));

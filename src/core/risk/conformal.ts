@@ -5,8 +5,10 @@ import type { EncodedSample } from '../features/sample';
 import { screenFeatures } from '../features/screening';
 import { pick, sharedFloat64 } from '../numeric/buffers';
 import { asColumn, joinColumns, type Matrix, pickColumns } from '../numeric/matrix';
+import { seededRandom } from '../numeric/random';
 import { ascendingOrder, countBelow } from '../numeric/summary';
 import { type PerSide, perSide } from '../sides';
+import { blurred } from './blur';
 import { fitSpread, spreadAt, type SpreadModel } from './spread-model';
 
 const COVERAGE = 0.9;
@@ -77,25 +79,48 @@ const writeHalfWidths = defineTask('writeHalfWidths', (pass: Pass): void => {
   });
 });
 
+export interface IntervalInputs {
+  /** For every row. */
+  y: Float64Array;
+  prediction: PerSide<Float64Array>;
+  weights: PerSide<Float64Array>;
+  /** For the sample's training rows. */
+  reach: Float64Array;
+  seed: number;
+}
+
 /** Half the width of every test row's 90% interval; Infinity where too few training rows are like it. */
 export async function intervalHalfWidths(
   sample: EncodedSample,
-  all: { y: Float64Array; prediction: PerSide<Float64Array>; weights: PerSide<Float64Array> },
+  inputs: IntervalInputs,
   executor: Executor,
 ): Promise<Float64Array> {
-  const prediction = perSide((side) => pick(all.prediction[side], sample.rows[side]));
-  const sizes = pick(all.y, sample.rows.train).map((value, i) => Math.abs(value - prediction.train[i]));
-  const weights = pick(all.weights.train, sample.rows.train);
-  const calibrated = await executor.run(calibrateSample, { x: sample.x, prediction, sizes, weights });
+  const { y, prediction, weights, reach, seed } = inputs;
+  const { rows, x, counts } = sample;
+  const residuals = pick(prediction.train, rows.train).map((value, i) => y[rows.train[i]] - value);
+  const calibrated = await executor.run(calibrateSample, {
+    x,
+    prediction: {
+      train: blurred(
+        pick(prediction.train, rows.train),
+        { residuals, reach },
+        seededRandom(seed, 'intervals'),
+      ),
+      test: pick(prediction.test, rows.test),
+    },
+    sizes: residuals.map(Math.abs),
+    weights: pick(weights.train, rows.train),
+  });
+  const sources = calibrated.features.map((feature) => sample.sources.test[feature]);
   const pass = {
     ...calibrated,
-    sources: calibrated.features.map((feature) => sample.sources.test[feature]),
-    prediction: all.prediction.test,
-    weights: all.weights.test,
-    out: sharedFloat64(sample.counts.test),
+    sources,
+    prediction: prediction.test,
+    weights: weights.test,
+    out: sharedFloat64(counts.test),
   };
   await Promise.all(
-    rowRanges(sample.counts.test, 32_768).map((range) => executor.run(writeHalfWidths, { ...pass, range })),
+    rowRanges(counts.test, 32_768).map((range) => executor.run(writeHalfWidths, { ...pass, range })),
   );
   return pass.out;
 }

@@ -7,6 +7,7 @@ import { asColumn, joinColumns, type Matrix, pickColumns } from '../numeric/matr
 import { seededRandom } from '../numeric/random';
 import { clamp, dot, mean } from '../numeric/summary';
 import { type PerSide, perSide } from '../sides';
+import { blurred } from './blur';
 import { fitSpread, spreadAt } from './spread-model';
 
 type Vectors = PerSide<Float64Array>;
@@ -30,8 +31,6 @@ export interface LossModels {
   losses: Vectors[];
   /** The mean squared error that is left once the residuals' own pattern is taken out. */
   noise: number;
-  /** The columns of `x` that were used. */
-  features: number[];
 }
 
 const MOST_FEATURES = 24;
@@ -80,6 +79,10 @@ function withColumns(x: PerSide<Matrix>, ...columns: (Vectors | null)[]): PerSid
   );
 }
 
+function asFeature({ train, test }: Vectors, { residuals, reach, seed }: LossProblem, name: string): Vectors {
+  return { train: blurred(train, { residuals, reach: reach.train }, seededRandom(seed, name)), test };
+}
+
 /** The residuals' mean at each row: a share of the gap to our own model, which can extrapolate, and then trees. */
 async function systematicError(
   problem: LossProblem,
@@ -91,7 +94,11 @@ async function systematicError(
   const weighted = gap.train.map((value, i) => value * Math.sqrt(problem.importance[i]));
   const share = clamp(dot(weighted, residuals) / dot(weighted, gap.train) || 0, 0, 1);
   const y = residuals.map((residual, i) => residual - share * gap.train[i]);
-  const rest = await executor.run(boost, { x: withColumns(x, rival && gap), y, seed });
+  const rest = await executor.run(boost, {
+    x: withColumns(x, rival && asFeature(gap, problem, 'gap')),
+    y,
+    seed,
+  });
   return mapped(rest, (value, i, side) => value + share * gap[side][i]);
 }
 
@@ -108,11 +115,11 @@ export async function fitLossModels(problem: LossProblem, executor: Executor): P
   const features = relevantFeatures(problem);
   const x = withColumns(
     perSide((side) => pickColumns(problem.x[side], features)),
-    problem.prediction,
-    problem.rival,
+    asFeature(problem.prediction, problem, 'prediction'),
+    problem.rival && asFeature(problem.rival, problem, 'rival'),
   );
   const bias = await systematicError(problem, x, executor);
-  const informed = withColumns(x, mapped(bias, Math.abs));
+  const informed = withColumns(x, mapped(asFeature(bias, problem, 'bias'), Math.abs));
   const leftOver = residuals.map((residual, i) => Math.abs(residual - bias.train[i]));
   const losses = squared(residuals);
   const unit = mean(losses) || 1;
@@ -146,6 +153,5 @@ export async function fitLossModels(problem: LossProblem, executor: Executor): P
       calibrated(smooth, losses, equal),
     ],
     noise: mean(squared(leftOver)),
-    features,
   };
 }
