@@ -9,7 +9,7 @@ import type { Report } from '../core/report';
 import { analyzeFiles, findFiles, inputPaths } from '../node/analyze-files';
 import { EXPORT_FILES, jsonText, writeExports } from '../node/exports';
 import { checkConditions } from '../node/fail-on';
-import { isStandardInput, readText } from '../node/file-source';
+import { isPipe, readText } from '../node/file-source';
 import { parseAnalysis, serializeAnalysis } from '../node/saved-analysis';
 import { writeWhole } from '../node/write-whole';
 import { EXIT } from './exit-status';
@@ -64,6 +64,9 @@ async function analyze(train: string | undefined, test: string | undefined, flag
   const options = await findFiles(given);
   if (options.test !== given.test) note(`Training on ${options.train}, testing on ${options.test ?? ''}.`);
   if (options.labels !== given.labels) note(`Taking the target from ${options.labels ?? ''}.`);
+  if (flags.saveConfig !== undefined && (await Promise.all(inputPaths(options).map(isPipe))).includes(true)) {
+    throw new InputError('An analysis that reads a pipe cannot be saved, since it could not be run again.');
+  }
 
   const analysis = await runWithProgress(options, flags);
   const written = await writeFiles(analysis, options, flags);
@@ -106,7 +109,6 @@ async function writeFiles(analysis: Analysis, options: Options, flags: RunFlags)
   const inputs = inputPaths(options);
   const notes: string[] = [];
   if (saveConfig !== undefined) {
-    if (inputs.some(isStandardInput)) throw new InputError('An analysis of standard input cannot be saved.');
     await writeWhole([{ path: saveConfig, chunks: [serializeAnalysis(options, saveConfig)] }], inputs);
     notes.push(`Saved the analysis as ${saveConfig}.`);
   }

@@ -6,7 +6,7 @@ import { InputError } from '../core/errors';
 import type { Options } from '../core/options';
 import { peekTable } from '../core/table/peek';
 import type { ByteSource } from '../core/table/source';
-import { isStandardInput, openFileSource } from './file-source';
+import { isPipe, isStandardInput, openFileSource } from './file-source';
 import { PATH_OPTIONS } from './saved-analysis';
 import { findLabelsName, findSibling } from './siblings';
 import { createThreadPool } from './thread-pool';
@@ -31,7 +31,7 @@ export async function findFiles(options: Options): Promise<Options> {
 
 async function refuseLoneFile(path: string): Promise<never> {
   // That the file is missing is the more useful thing to hear.
-  if (!isStandardInput(path)) await openFileSource(path);
+  if (!(await isPipe(path))) await openFileSource(path);
   throw new InputError(
     `There are no test rows for ${path}: name a test file, or split this one with --split.`,
   );
@@ -39,6 +39,8 @@ async function refuseLoneFile(path: string): Promise<never> {
 
 async function needsLabels({ train, target, trainFormat }: Options): Promise<boolean> {
   if (target === undefined || target === null) return target === undefined;
+  // A look at a pipe's header would use it up.
+  if (await isPipe(train)) return false;
   const { columns } = await peekTable(await openFileSource(train), trainFormat);
   return !columns.some(({ name }) => name.toLowerCase() === target.toLowerCase());
 }

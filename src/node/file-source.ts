@@ -17,7 +17,7 @@ export async function openFileSource(path: string): Promise<ByteSource> {
   try {
     if (isStandardInput(path)) return await pipeSource('stdin', process.stdin);
     const stats = await stat(path, { bigint: true });
-    if (stats.isFIFO()) return await pipeSource(basename(path), createReadStream(path));
+    if (stats.isFIFO()) return await pipeSource(pipeName(path), createReadStream(path));
     if (!stats.isFile()) {
       throw new InputError(`${path} is a ${stats.isDirectory() ? 'folder' : 'device'}, not a file.`);
     }
@@ -27,6 +27,10 @@ export async function openFileSource(path: string): Promise<ByteSource> {
     if (errorCode(error) === 'ENOENT') throw new InputError(`The file ${path} does not exist.`);
     throw fileError(error, 'read', path);
   }
+}
+
+export async function isPipe(path: string): Promise<boolean> {
+  return isStandardInput(path) || ((await stat(path).catch(() => null))?.isFIFO() ?? false);
 }
 
 /** A whole small file, such as a saved analysis or a model. Windows PowerShell redirects write UTF-16. */
@@ -77,6 +81,9 @@ function fill(descriptor: number, target: Uint8Array, offset: number): number {
   }
   return filled;
 }
+
+/** A shell's `<(…)` is /dev/fd/63, and a bare 63 would read as a line number. */
+const pipeName = (path: string): string => basename(path).replace(/^\d+$/, 'pipe-$&');
 
 /** A pipe can be read only once, and findings need their rows a second time, so it is held in memory. */
 async function pipeSource(name: string, pipe: AsyncIterable<Buffer>): Promise<ByteSource> {

@@ -52,6 +52,7 @@ test.each([
   ['analyze train.csv test.csv --threads 0', /threads/],
   ['analyze train.csv test.csv --frobnicate', /--frobnicate/],
   ['analyze train.csv test.csv extra.csv', /too many arguments/],
+  ['analyze train.csv - --save-config a.covshift.json', /reads a pipe cannot be saved/],
   ['analyze - -', /Only one file/],
   ['analyze train.csv test.csv --basis linear --quiet --out train.csv', /Cannot write/],
   ['analyze --config newer.covshift.json', /newer covshift/],
