@@ -16,7 +16,8 @@ type Run = Extract<ToLabWorker, { type: 'run' }>;
 
 /** Trials run for this long between looks at the inbox, and so before the first answer. */
 const SLICE_MS = 20;
-const ANSWER_EVERY_MS = 300;
+/** Later answers come ever more seldom, so that they cannot pile up before a slow page. */
+const [FIRST_PAUSE_MS, PAUSE_GROWTH] = [300, 1.5];
 const FEWEST_TRIALS = 2;
 
 /** Runs the latest request, answering at once from a few trials and then from more and more. */
@@ -76,12 +77,14 @@ export class LabRunner {
       this.answer({ type: 'result', id: run.id, result: simulation.result(), share });
     let sliceEnd = performance.now() + SLICE_MS;
     let nextAnswer = 0;
+    let pause = FIRST_PAUSE_MS;
     for (let done = 1; done <= trials; done++) {
       simulation.runTrial();
       if (done < FEWEST_TRIALS || done === trials || performance.now() < sliceEnd) continue;
       if (performance.now() >= nextAnswer) {
         tell(done / trials);
-        nextAnswer = performance.now() + ANSWER_EVERY_MS;
+        nextAnswer = performance.now() + pause;
+        pause *= PAUSE_GROWTH;
       }
       await this.giveWay(run);
       sliceEnd = performance.now() + SLICE_MS;

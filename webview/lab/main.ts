@@ -39,12 +39,15 @@ const saved: Saved = host.getState() ?? { open: 'sinc', settings: {} };
 let lastRun = 0;
 /** Answers to runs before this one are for another tab, or another file. */
 let firstWantedRun = 0;
+let lastAnswered = 0;
+/** Whether a change is waiting for the last run's first answer. */
+let isChangeHeld = false;
 
 function pageOf<Name extends ExperimentName>(
   name: Name,
   makeView: (knobs: Knobs<Name>) => View<Name>,
 ): Page<Name> {
-  return new Page(name, makeView, saved.settings[name], run);
+  return new Page(name, makeView, saved.settings[name], onChange);
 }
 
 const pages = {
@@ -61,10 +64,21 @@ const pages = {
 };
 const tabs = tabList(TITLES, open);
 
+function save(): void {
+  saved.settings[saved.open] = pages[saved.open].settings;
+  host.setState(saved);
+}
+
+/** A drag asks no faster than it is answered. A file may take long to load, so that is never waited for. */
+function onChange(): void {
+  save();
+  isChangeHeld = saved.open !== 'transductive' && lastRun >= firstWantedRun && lastAnswered < lastRun;
+  if (!isChangeHeld) run();
+}
+
 function run(): void {
   const page = pages[saved.open];
-  saved.settings[page.name] = page.settings;
-  host.setState(saved);
+  isChangeHeld = false;
   const uri = page.name === 'transductive' ? saved.table?.uri : undefined;
   const lacksTable = page.name === 'transductive' && uri === undefined;
   if (lacksTable) page.explain(NO_TABLE);
@@ -82,6 +96,7 @@ function open(name: ExperimentName): void {
   firstWantedRun = lastRun + 1;
   tabs.set(name);
   for (const page of Object.values(pages)) page.element.hidden = page.name !== name;
+  save();
   run();
 }
 
@@ -94,7 +109,9 @@ function receive(message: ToLab): void {
     pages.transductive.reset(pages.transductive.settings);
     pages.transductive.explain(message.message);
   } else if (message.id >= firstWantedRun && message.id <= lastRun) {
+    lastAnswered = message.id;
     pages[saved.open].receive(message);
+    if (isChangeHeld && lastAnswered === lastRun) run();
   }
 }
 

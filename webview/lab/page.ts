@@ -25,7 +25,8 @@ export class Page<Name extends ExperimentName> {
   private readonly figures: HTMLElement;
   private readonly notice = el('p', { class: 'card', role: 'alert', hidden: true });
   private readonly progress = el('span', { class: 'muted progress' });
-  private lastRun = 0;
+  /** The run for these very settings, once it has started. */
+  private lastRun: number | undefined;
   private undrawn: Answer | undefined;
 
   constructor(
@@ -63,6 +64,8 @@ export class Page<Name extends ExperimentName> {
   reset(settings?: object): void {
     this.settings = parseSettings(this.name, settings);
     this.isSettled = false;
+    this.lastRun = undefined;
+    this.showProgress(0);
     this.view.showSettings(this.settings);
     this.onChange();
   }

@@ -1,5 +1,5 @@
 import { formatNumber, plural } from '../../src/core/format';
-import { readBias, readBound, readPriors } from '../../src/core/lab/readings';
+import { readBias, readBound } from '../../src/core/lab/readings';
 import type { SincResult } from '../../src/core/lab/sinc';
 import type { Line } from '../../src/core/lab/sinc-world';
 import type { Axis, PlotSpec, Point, Series } from '../charts/spec';
@@ -82,7 +82,7 @@ export function priorLinesChart(result: SincResult): PlotSpec {
   const { grid, priors } = result.plot;
   return {
     title: 'The prior mean that each chooses',
-    description: readPriors(result),
+    description: 'The line of each criterion’s prior mean, over the training and test rows.',
     x: inputAxis(result),
     y: { label: 'Target y' },
     series: [

@@ -93,6 +93,7 @@ export function sincView(knobs: Knobs<'sinc'>): View<'sinc'> {
   const constants = el('dl', { class: 'tiles' });
   const [fit, density, errors, lines, surfaces] = Array.from({ length: 5 }, () => new Plot());
   const [bias, bound, cell, priors] = Array.from({ length: 4 }, reading);
+  let drawnSample = '';
   density.element.classList.add('short');
   errors.element.classList.add('tall');
   return {
@@ -140,9 +141,13 @@ export function sincView(knobs: Knobs<'sinc'>): View<'sinc'> {
       bound.textContent = [readBound(result), readSpeed(result)].filter(Boolean).join(' ');
       cell.textContent = readTable1(result);
       priors.textContent = readPriors(result);
+      errors.draw(errorChart(result));
+      // More trials refine the errors alone, so the other four plots need not be drawn again.
+      const sample = JSON.stringify(result.plot);
+      if (sample === drawnSample) return;
+      drawnSample = sample;
       fit.draw(fitChart(result));
       density.draw(densityChart(result));
-      errors.draw(errorChart(result));
       lines.draw(priorLinesChart(result));
       surfaces.draw(surfacesChart(result));
     },

@@ -7,8 +7,8 @@ import type { Knobs } from './view';
 
 const COLUMNS = [
   { title: 'What changed' },
-  { title: 'Truth is a line (B₀ = 0)' },
-  { title: 'Truth is sinc (B₀ > 0)' },
+  { title: 'Truth is a line (B₀\u00a0=\u00a00)' },
+  { title: 'Truth is sinc (B₀\u00a0>\u00a00)' },
 ];
 
 /** Each cell loads settings that land in it, and the one that applies is pressed. */
