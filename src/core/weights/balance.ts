@@ -1,7 +1,7 @@
 import { type DataColumn, isNumeric, type NumberColumn } from '../features/dataset';
 import { indicesBetween, pick } from '../numeric/buffers';
 import { type Random, sampleIndices, seededRandom } from '../numeric/random';
-import { clamp, mean, sum } from '../numeric/summary';
+import { clamp, effectiveRows, mean, sum } from '../numeric/summary';
 import { type PerSide, perSide, SIDES } from '../sides';
 import type { WeightsReport } from './result';
 
@@ -106,23 +106,44 @@ function distance(a: Float64Array, b: Float64Array, ordered: boolean): number {
   return clamp(ordered ? largest : variation, missingGap, 1);
 }
 
+/** About the largest distance that samples of these sizes show by chance. Missing values do not count. */
+function chanceDistance(
+  column: DataColumn,
+  train: Float64Array,
+  test: Float64Array,
+  trainRows: number,
+): number {
+  const present = { train: (trainRows * sum(train.subarray(1))) / sum(train), test: sum(test.subarray(1)) };
+  const factor = isNumeric(column) ? 1.4 : Math.sqrt(column.levels.length) / 2;
+  return factor * Math.sqrt(1 / present.train + 1 / present.test);
+}
+
+export type Balance = WeightsReport['balance'][number] & { chance: number };
+
 /** Each input's distance from the test rows before and after weighting, the most shifted first. */
 export function measureBalance(
   inputs: DataColumn[],
   weights: Float64Array,
   testRows: number,
   seed: number,
-): WeightsReport['balance'] {
+): Balance[] {
   const random = seededRandom(seed, 'balance');
   const count = Math.max(FEWEST_ROWS, Math.floor(CELLS / Math.max(inputs.length, 20)));
   const train = sampleWeighted(weights, count, random);
   const rows = { train: train.rows, test: sampleIndices(testRows, count, random) };
+  const effective = effectiveRows(train.after);
   const balance = inputs.map((column) => {
     const bins = binRows(column, rows);
     const test = binMasses(bins.test, bins.count);
-    const distanceBy = (masses: Float64Array): number =>
-      distance(binMasses(bins.train, bins.count, masses), test, isNumeric(column));
-    return { column: column.name, before: distanceBy(train.before), after: distanceBy(train.after) };
+    const [before, after] = [train.before, train.after].map((masses) =>
+      binMasses(bins.train, bins.count, masses),
+    );
+    return {
+      column: column.name,
+      before: distance(before, test, isNumeric(column)),
+      after: distance(after, test, isNumeric(column)),
+      chance: chanceDistance(column, after, test, effective),
+    };
   });
   return balance.sort((a, b) => b.before - a.before);
 }

@@ -1,8 +1,8 @@
 import type { Dataset } from '../features/dataset';
-import { formatCount, formatNumber, formatPercent } from '../format';
+import { formatCount, formatNumber, formatPercent, quoteColumn } from '../format';
 import { effectiveRows, evenlySpaced, maximum, sum } from '../numeric/summary';
 import type { RowNote } from '../row-note';
-import { measureBalance } from './balance';
+import { type Balance, measureBalance } from './balance';
 import { largestValues, paretoLimit, paretoTailIndex } from './pareto';
 import type { Weights, WeightsReport } from './result';
 
@@ -14,9 +14,13 @@ const FEWEST_EFFECTIVE_ROWS = 30;
 const ALIKE = 0.95;
 /** A heavy tail does no harm while no row holds this share of the weight. */
 const HARMLESS_SHARE = 0.01;
+/** Weights have failed if an input still lies this much farther from the test rows than chance explains. */
+const UNBALANCED = 0.3;
 const LISTED_ROWS = 20;
 /** A row is listed only if it counts for noticeably more than one. */
 const HEAVY = 1.5;
+
+type Judgement = Pick<WeightsReport, 'reliable' | 'reason'>;
 
 function histogram(weights: Float64Array, largest: number): WeightsReport['histogram'] {
   let smallest = largest;
@@ -32,12 +36,12 @@ function histogram(weights: Float64Array, largest: number): WeightsReport['histo
   return { edges: evenlySpaced(low, high, BINS + 1).map(Math.exp), counts: [...counts] };
 }
 
-function judge(
+function judgeSpread(
   rows: number,
   effective: number,
   largestShare: number,
   paretoK: number | null,
-): Pick<WeightsReport, 'reliable' | 'reason'> {
+): Judgement {
   const uneven = effective < rows / 2;
   if (uneven && effective < FEWEST_EFFECTIVE_ROWS) {
     const worth = `${Math.round(effective)} of the ${formatCount(rows)} training rows`;
@@ -51,6 +55,17 @@ function judge(
     return { reliable: false, reason: `A few training rows dominate: ${cause}.` };
   }
   return { reliable: true, reason: `${tail}, but the weight is spread too evenly for that to matter.` };
+}
+
+/** Mild weights look healthy even where they have missed the shift; only the balance shows that. */
+function judgeBalance(balance: Balance[]): Judgement | null {
+  const missed = balance.find(({ after, chance }) => after - chance > UNBALANCED);
+  if (!missed) return null;
+  const left = `${quoteColumn(missed.column)} still differs by ${missed.after.toFixed(2)}`;
+  return {
+    reliable: false,
+    reason: `The weights do not make the training rows like the test rows: ${left}.`,
+  };
 }
 
 function heaviestRows(dataset: Dataset, weights: Float64Array, total: number, column?: string): RowNote[] {
@@ -84,6 +99,8 @@ export function summarizeWeights(
   const effective = effectiveRows(train);
   const paretoK = effective < ALIKE * train.length ? paretoTailIndex(train) : null;
   const balance = measureBalance(dataset.inputs, train, dataset.files.test.rows, seed);
+  const spread = judgeSpread(train.length, effective, largest / total, paretoK);
+  const imbalance = spread.reliable && method !== 'none' ? judgeBalance(balance) : null;
   const report: WeightsReport = {
     status: 'ok',
     method,
@@ -92,9 +109,9 @@ export function summarizeWeights(
     largest,
     paretoK,
     paretoLimit: paretoLimit(train.length),
-    ...judge(train.length, effective, largest / total, paretoK),
+    ...(imbalance ?? spread),
     histogram: histogram(train, largest),
-    balance,
+    balance: balance.map(({ column, before, after }) => ({ column, before, after })),
   };
   return { report, heaviest: heaviestRows(dataset, train, total, balance.at(0)?.column) };
 }

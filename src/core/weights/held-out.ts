@@ -26,7 +26,8 @@ export interface RatioFamily<Setting> {
  * row is a test row. The true ratio minimises it, and unlike a squared loss no single row can rule it.
  */
 function rowLosses(logRatios: Float64Array, trainRows: number): PerSide<Float64Array> {
-  const train = logRatios.subarray(0, trainRows);
+  // Left uncapped, one outlier would take all the weight and hide what the ratio knows of the other rows.
+  const train = logRatios.subarray(0, trainRows).map((value) => Math.min(value, Math.log(trainRows)));
   const top = maximum(train);
   const level = top + Math.log(mean(exponentiate(train.map((value) => value - top))));
   const softplus = (z: number): number => (z > 30 ? z : Math.log(1 + Math.exp(z)));

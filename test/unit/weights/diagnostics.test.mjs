@@ -84,6 +84,17 @@ describe('balance', () => {
     expect(heaviest[0].column).toBe('moved');
   });
 
+  it('makes weights that leave a large shift unreliable, unless few values could explain it', () => {
+    const equal = Array(500).fill(1);
+    const apart = (present) =>
+      numbers('apart', ...[0, 300].map((gap) => tabulate(500, (i) => (i % 500 < present ? i + gap : NaN))));
+    expect(summarize(equal, [apart(500)], 500).report).toMatchObject({
+      reliable: false,
+      reason: expect.stringContaining('`apart` still differs by 0.60'),
+    });
+    expect(summarize(equal, [apart(4)], 500).report.reliable).toBe(true);
+  });
+
   it('measures categories by total variation, and sees missing values', () => {
     const codes = { train: Int32Array.of(0, 0, 0, 1), test: Int32Array.of(0, 1, 1, 1) };
     const inputs = [

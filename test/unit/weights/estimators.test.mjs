@@ -153,3 +153,11 @@ it('Gaussian weights see a change that lies only in a correlation', () => {
   });
   expect(relativeError(fitGaussian({ train, test: tied }, 1).logRatio(train), truth)).toBeLessThan(0.3);
 });
+
+it('Gaussian weights see a large shift although a few training outliers have huge ratios', () => {
+  const x = shiftedPair(600, [3], [1]);
+  x.train.data.fill(30, 0, 12);
+  x.test.data.fill(40, 0, 30);
+  const [nearTrain, nearTest] = fitGaussian(x, 1).logRatio(fromRows([[0], [3]]));
+  expect(nearTest).toBeGreaterThan(nearTrain);
+});
