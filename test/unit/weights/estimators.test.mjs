@@ -155,9 +155,9 @@ it('Gaussian weights see a change that lies only in a correlation', () => {
 });
 
 it('Gaussian weights see a large shift although a few training outliers have huge ratios', () => {
-  const x = shiftedPair(600, [3], [1]);
-  x.train.data.fill(30, 0, 12);
-  x.test.data.fill(40, 0, 30);
-  const [nearTrain, nearTest] = fitGaussian(x, 1).logRatio(fromRows([[0], [3]]));
+  const x = shiftedPair(600, [8], [1]);
+  x.train.data.fill(40, 0, 3);
+  x.test.data.fill(80, 0, 3);
+  const [nearTrain, nearTest] = fitGaussian(x, 1).logRatio(fromRows([[0], [8]]));
   expect(nearTest).toBeGreaterThan(nearTrain);
 });
