@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { InputError } from '../core/errors';
 import type { Options } from '../core/options';
-import type { ExportKind } from '../protocol';
+import type { ExportKind, PanelState } from '../protocol';
 import type { Analyses } from './analyses';
 import * as ask from './choose/changes';
 import { changeLabels, changeTestRows, setUpAnalysis, swapFiles } from './choose/setup';
@@ -69,8 +69,8 @@ function commandMap({ context, analyses, memory }: Parts): Commands {
     session.run(changedOptions(session.options, change));
   const changing = (question: ask.Ask): OnAnalysis =>
     on(async (session) => apply(session, await question(session.state)));
-  const replacing = (next: (options: Options) => Promise<Options>): OnAnalysis =>
-    on(async (session) => session.run(await next(session.options)));
+  const replacing = (next: (state: PanelState) => Promise<Options>): OnAnalysis =>
+    on(async (session) => session.run(await next(session.state)));
   const exporting = (kind: ExportKind): OnAnalysis<[destination?: unknown]> =>
     on((session, destination) => exportAnalysis(session, kind, asUri(destination)));
   return {

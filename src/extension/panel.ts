@@ -80,10 +80,10 @@ export class AnalysisPanel {
         session.run(changedOptions(session.options, message.options, message.unset));
         return;
       case 'swap':
-        session.run(await swapFiles(session.options));
+        session.run(await swapFiles(session.state));
         return;
       case 'chooseTestRows':
-        session.run(await changeTestRows(session.options));
+        session.run(await changeTestRows(session.state));
         return;
       case 'cancel':
         session.cancel();

@@ -142,8 +142,9 @@ export default {
   async 'the walkthrough opens a sample'(vs) {
     await vs.command('Welcome: Open Walkthrough...');
     await vs.quickPick('walkthrough', 'Get started with Covariate Shift');
-    await vs.page.locator('.getting-started-step').getByText('Open Samples').click();
+    await vs.webview().getByText('What an analysis tells you').waitFor();
     await vs.shot('walkthrough');
+    await vs.page.locator('.getting-started-step').getByText('Open Samples').click();
     await vs.quickPick('Which sample', 'Sinc');
     await verdict(vs, /shifted/i);
   },

@@ -1,4 +1,5 @@
 // What a user does in the workbench. Every helper waits for a condition, never for a length of time.
+import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { eventually } from './eventually.cjs';
@@ -29,7 +30,7 @@ export function workbench(page, workspace, out) {
     await page.mouse.move(0, 0);
     await option(label).click();
   };
-  const typeInto = (text) => quickInput.locator('.quick-input-box input').fill(text, { timeout: 5000 });
+  const input = quickInput.locator('.quick-input-box input');
 
   /** Menus and the palette may open before the extension's items exist, and never refresh. */
   const reopening = (step) =>
@@ -63,7 +64,7 @@ export function workbench(page, workspace, out) {
       await reopening(async () => {
         await vs.focusWorkbench();
         await page.keyboard.press('F1');
-        await typeInto(`>${title}`);
+        await input.fill(`>${title}`, { timeout: 5000 });
         await option(title).waitFor({ timeout: 5000 });
       });
       await choose(title);
@@ -75,10 +76,13 @@ export function workbench(page, workspace, out) {
       await choose(label);
     },
 
-    /** Answers the input box or file dialog whose title holds that text. */
+    /** Answers the save dialog whose title holds that text. */
     async answer(title, text) {
       await quickInput.locator('.quick-input-title').getByText(title).waitFor();
-      await typeInto(text);
+      // The dialog writes its own suggestion, over anything typed, once it has listed the folder.
+      await option('..').waitFor();
+      await eventually(async () => assert.match(await input.inputValue(), /\.\w+$/));
+      await input.fill(text);
       await page.keyboard.press('Enter');
     },
 

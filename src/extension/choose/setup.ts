@@ -3,6 +3,7 @@ import * as vscode from 'vscode';
 import { InputError } from '../../core/errors';
 import { type Options, parseOptions } from '../../core/options';
 import { findLabelsName, findSibling } from '../../node/siblings';
+import type { PanelState } from '../../protocol';
 import { fileNameOf, filesOf, mapFiles } from '../file-roles';
 import { exists, folderOf, namesIn, readHeaders } from '../files';
 import type { Memory } from '../memory';
@@ -29,11 +30,13 @@ export async function setUpAnalysis(memory: Memory, file: string, other?: string
   return settleColumns(await withLabelsFound(options));
 }
 
-export async function changeTestRows(options: Options): Promise<Options> {
-  return settleColumns(await askTestRows(options));
+/** A target that was obvious from the old test rows stays the target. */
+export async function changeTestRows({ options, report }: PanelState): Promise<Options> {
+  const target = report?.data.target ?? options.target;
+  return settleColumns(await askTestRows({ ...options, target }));
 }
 
-export async function changeLabels(options: Options): Promise<Options> {
+export async function changeLabels({ options }: PanelState): Promise<Options> {
   const none = {
     label: 'None',
     description: 'the target is in the training file',
@@ -46,7 +49,7 @@ export async function changeLabels(options: Options): Promise<Options> {
 }
 
 /** Asks nothing: where the new training file lacks the target, the analysis is of the shift only. */
-export async function swapFiles(options: Options): Promise<Options> {
+export async function swapFiles({ options }: PanelState): Promise<Options> {
   const { train, test, trainFormat, testFormat } = options;
   if (test === undefined) throw new InputError('This analysis splits one file, so it has no files to swap.');
   const change = { train: test, test: train, trainFormat: testFormat, testFormat: trainFormat };
