@@ -24,8 +24,8 @@ function unreadable(text: string, name: string, { reading }: ValueCells): Remark
   const [convention, option] =
     reading.type === 'number' ? ['decimal mark', '--decimal'] : ['order of day and month', '--date-order'];
   const cause = Number.isNaN(parseValue(text, otherWay(reading)))
-    ? `is not a ${reading.type}, so it counts as missing; ${flag('type', `${name}=category`)} keeps it`
-    : `does not have the column's ${convention}, so it counts as missing; ${option} sets that`;
+    ? `is not a ${reading.type}, so it counts as missing; to keep it, make the column a category (${flag('type', `${name}=category`)})`
+    : `does not have the column's ${convention}, so it counts as missing; if it is the right one, set that (${option})`;
   return {
     code: 'unreadable-cell',
     severity: 'warning',
@@ -57,7 +57,7 @@ function ambiguity(slot: Slot, name: string, cells: ValueCells): Note[] {
   const [taken, possible] = [cells.reading, other].map((reading) =>
     (isDate ? formatDate : String)(parseValue(cell.text, reading)),
   );
-  const message = `${quoteCell(cell.text)} in ${quoteColumn(name)} was read as ${taken}, and no cell of this file says otherwise; if it means ${possible}, give ${flag(isDate ? 'date-order' : 'decimal', other.way)}.`;
+  const message = `${quoteCell(cell.text)} in ${quoteColumn(name)} was read as ${taken}, and no cell of this file says otherwise; if it means ${possible}, set the ${isDate ? 'date order' : 'decimal mark'} (${flag(isDate ? 'date-order' : 'decimal', other.way)}).`;
   const note = { severity: 'warning', message, at: cellOf(slot, name, cell.row) } as const;
   return [isDate ? { code: 'ambiguous-date', ...note } : { code: 'ambiguous-number', ...note }];
 }

@@ -27,28 +27,32 @@ export function fileNotes(file: InputFile): Note[] {
     add({
       code: 'no-header',
       severity: file.source === 'labels' ? 'info' : 'warning',
-      message: `${name} seems to have no header, so its columns go by position; if it has one, give --header LINE.`,
+      message: `${name} seems to have no header, so its columns go by position; if it has one, set its line (--header LINE).`,
     });
   }
   if (layout.skippedLines > 0) {
     add({
       code: 'skipped-lines',
       severity: 'info',
-      message: `Skipped ${plural(layout.skippedLines, 'line')} of titles or comments at the top of ${name}; --header LINE says where the table starts.`,
+      message: `Skipped ${plural(layout.skippedLines, 'line')} of titles or comments at the top of ${name}; if the table starts elsewhere, set the header's line (--header LINE).`,
     });
+  }
+  if (layout.unitsLine !== undefined) {
+    const message = `Line ${layout.unitsLine} of ${name}, under the header, seems to give units, so it is skipped.`;
+    add({ code: 'units-row', severity: 'info', message });
   }
   if (encoding === 'windows-1252' && format.encoding === undefined) {
     add({
       code: 'assumed-encoding',
       severity: 'info',
-      message: `${name} is not UTF-8, so it was read as Windows-1252; --encoding overrides that.`,
+      message: `${name} is not UTF-8, so it was read as Windows-1252; you can set another encoding (--encoding).`,
     });
   }
   if (brokenCharacters > 0) {
     add({
       code: 'broken-characters',
       severity: 'warning',
-      message: `${name} has ${plural(brokenCharacters, 'character')} that UTF-8 cannot read, shown as \uFFFD; --encoding overrides the encoding.`,
+      message: `${name} has ${plural(brokenCharacters, 'character')} that UTF-8 cannot read, shown as \uFFFD; you can set another encoding (--encoding).`,
     });
   }
   if (file.table.file.totals) {

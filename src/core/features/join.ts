@@ -80,13 +80,13 @@ function typeNotes({ name, train, test, data, cells, givenType }: Omit<JoinedCol
   const words = { number: 'numbers', date: 'dates', category: 'text' };
   if (train && test && ours && theirs && ours !== theirs && !givenType) {
     const other = data.type === ours ? theirs : ours;
-    const message = `${column} holds ${words[ours]} in ${train.table.name} but ${words[theirs]} in ${test.table.name}, and is read as a ${data.type} in both; ${flag('type', `${name}=${other}`)} overrides that.`;
+    const message = `${column} holds ${words[ours]} in ${train.table.name} but ${words[theirs]} in ${test.table.name}, and is read as a ${data.type} in both; you can change its type (${flag('type', `${name}=${other}`)}).`;
     return [{ code: 'type-conflict', severity: 'warning', message, at: headerOf(test, name) }];
   }
   const [[slot, first]] = cells;
   const kind = 'codes' in first && !givenType ? kindOfLevels(first) : 'word';
   if ('levels' in data && (kind === 'number' || kind === 'date')) {
-    const message = `${column} mixes ${words[kind]} with words such as ${quoteCell(firstWord(data.levels) ?? '')}, so it is read as a category; ${flag('type', `${name}=${kind}`)} makes the words missing.`;
+    const message = `${column} mixes ${words[kind]} with words such as ${quoteCell(firstWord(data.levels) ?? '')}, so it is read as a category; to count the words as missing, change its type (${flag('type', `${name}=${kind}`)}).`;
     return [{ code: 'mixed-column', severity: 'warning', message, at: headerOf(slot, name) }];
   }
   const inPercent = [...cells].filter(([, own]) => countOf(own.tally, 'percent') > 0).map(([each]) => each);

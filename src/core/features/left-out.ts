@@ -122,6 +122,6 @@ export function rowLabel(column: DataColumn, joined: JoinedColumn, isTime: boole
 }
 
 export function exclusionRemark({ code, severity, why, isFinal }: Exclusion, name: string): Remark {
-  const remedy = isFinal ? '' : ` ${flag('include', name)} puts it back.`;
+  const remedy = isFinal ? '' : ` You can put it back (${flag('include', name)}).`;
   return { code, severity, message: `${quoteColumn(name)} is left out: ${why}.${remedy}` };
 }

@@ -8,8 +8,8 @@ const TRUTH_VALUES = new Map([
 ]);
 
 /** Levels that differ only in case, padding or how a number is written (1, 1.0, 1,0) have one key. */
-export function levelKey(level: string): string {
-  const key = level.trim().replace(/\s+/g, ' ').normalize('NFC').toLowerCase();
+function levelKey(level: string): string {
+  const key = level.trim().replace(/\s+/g, ' ').normalize('NFKC').toLowerCase();
   return /^-?\d+[.,]\d+$/.test(key) ? key.replace(/[.,]0{1,2}$/, '').replace(',', '.') : key;
 }
 

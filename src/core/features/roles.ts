@@ -93,7 +93,7 @@ function notesOn(
   ) {
     return joined.notes;
   }
-  const message = `${quoteColumn(name)} is used as an input, but is named like a model's output: give ${flag('prediction', name)} to judge that model, or ${flag('ignore', name)}.`;
+  const message = `${quoteColumn(name)} is used as an input, but is named like a model's output: you can judge that model by it (${flag('prediction', name)}) or leave it out (${flag('ignore', name)}).`;
   return [
     { code: 'prediction-like-input', severity: 'warning', message, columns: [name], at },
     ...joined.notes,

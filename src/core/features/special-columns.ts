@@ -64,14 +64,16 @@ function defaultTarget(
   const candidates = lacking.length > 1 ? lacking.filter(({ name }) => !isIdName(name)) : lacking;
   if (!files.test || candidates.length < 2) return [candidates.at(0), []];
   const columns = candidates.map((column) => column.name);
-  const message = `${files.test.table.name} lacks ${listColumns(columns)}, so the target is unclear and only the shift is analysed; name one with --target NAME.`;
+  const message = `${files.test.table.name} lacks ${listColumns(columns)}, so the target is unclear and only the shift is analysed; you can choose one (--target NAME).`;
   return [undefined, [{ code: 'target-unclear', severity: 'warning', message, columns, at: files.test }]];
 }
 
 function targetNotes({ name, data, train }: JoinedColumn): Note[] {
   if (data.type === 'number' || !train) return [];
   const remedy =
-    data.type === 'date' ? '' : ` If it is numbers among words, give ${flag('type', `${name}=number`)}.`;
+    data.type === 'date'
+      ? ''
+      : ` If it is numbers among words, change its type (${flag('type', `${name}=number`)}).`;
   const isMostlyDigits = 'levels' in data && data.levels.some((level) => /^[-\d.,]+$/.test(level));
   const message = `The target ${quoteColumn(name)} is not a number, so the shift, weights and rows are checked, but error estimates need a number.${isMostlyDigits ? remedy : ''}`;
   return [{ code: 'text-target', severity: 'info', message, at: headerOf(train, name) }];

@@ -80,3 +80,11 @@ function isOnlyRepeat(first: HeadRow, body: HeadRow[]): boolean {
   const shared = (row: HeadRow): number => row.texts.filter((cell, j) => cell === first.texts[j]).length;
   return first.filled > 1 && body.every((row) => [0, first.texts.length].includes(shared(row)));
 }
+
+/** Whether the row under the header gives units: words or dashes over the numbers, and nothing else. */
+export function isUnitsRow(row: HeadRow, rest: HeadRow[]): boolean {
+  const columns = valueColumns(typicalRows(rest));
+  const isUnit = (cell: string, j: number): boolean =>
+    /^(|-|\[.*\])$/.test(cell) || (columns.includes(j) && kindOf(cell) === 'word');
+  return columns.length > 1 && rest.length > 2 && row.texts.slice(0, MOST_COLUMNS_JUDGED).every(isUnit);
+}

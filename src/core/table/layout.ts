@@ -3,10 +3,10 @@ import type { TextRange } from '../findings';
 import type { FormatOverrides } from '../options';
 import { checkIsText, decode, detectEncoding, tallyUtf8, type ByteEncoding, type Encoding } from './encoding';
 import { columnOf, FEWEST_HEAD_ROWS, headRows, type HeadRow, type HeadText } from './head';
-import { countPreamble, isHeader } from './header';
+import { countPreamble, isHeader, isUnitsRow } from './header';
 import { checkCount, checkFileSize, LIMITS, quoteNeverClosed, rowTooLong } from './limits';
 import { kindOf } from './readings';
-import { cellRanges, countLineBreaks } from './records';
+import { cellRanges, countLineBreaks, type TextRecord } from './records';
 import {
   checkNotSpaced,
   declaredSeparator,
@@ -30,7 +30,9 @@ export interface Layout {
   ranges: TextRange[];
   /** Lines with text above the table. */
   skippedLines: number;
-  /** The line after the header, from 1. */
+  /** A row of units under the header, which is skipped. */
+  unitsLine?: number;
+  /** The line after the header and its units, from 1. */
   dataLine: number;
   /** Each column's first cells, trimmed. */
   samples: string[][];
@@ -67,12 +69,18 @@ function lacksRowName(header: HeadRow, body: HeadRow[]): boolean {
   return body.some((row) => row.span === width) && areDistinct && body.every(isRowName);
 }
 
-type Columns = Pick<Layout, 'headerLine' | 'headings' | 'ranges' | 'skippedLines' | 'dataLine' | 'samples'>;
+function lineAfter(text: string, { line, start, cells }: TextRecord): number {
+  return line + 1 + countLineBreaks(text.slice(start, cells[cells.length - 1].end));
+}
+
+type Columns = Omit<Layout, 'encoding' | 'markBytes' | 'separator'>;
 
 function findColumns(text: string, rows: HeadRow[], headerLine?: number): Columns {
   const skippedLines = headerLine ? 0 : countPreamble(rows);
   const [first, ...rest] = rows.slice(skippedLines);
   const hasHeader = headerLine === undefined ? isHeader(first, rest) : headerLine > 0;
+  const units =
+    hasHeader && rest.length > 0 && isUnitsRow(rest[0], rest.slice(1)) ? rest.shift()?.record : undefined;
   const body = hasHeader ? rest : [first, ...rest];
   const { record } = first;
   const headings = first.texts.map((cell, j) => (hasHeader ? (j ? cell : cell.replace(/^#\s+/, '')) : ''));
@@ -89,7 +97,8 @@ function findColumns(text: string, rows: HeadRow[], headerLine?: number): Column
     headings: headings.slice(0, width),
     ranges: ranges.slice(0, width),
     skippedLines,
-    dataLine: hasHeader ? ranges[ranges.length - 1].endLine + 2 : record.line,
+    unitsLine: units?.line,
+    dataLine: hasHeader ? lineAfter(text, units ?? record) : record.line,
     samples: Array.from({ length: width }, (_, j) => columnOf(whole, j)),
   };
 }

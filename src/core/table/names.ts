@@ -1,5 +1,5 @@
 /** Headers that differ only in letter case or spaces name one column. */
-export const nameKey = (name: string): string => name.normalize('NFC').toLowerCase().replace(/\s+/g, '');
+export const nameKey = (name: string): string => name.normalize('NFKC').toLowerCase().replace(/\s+/g, '');
 
 export const positionalName = (index: number): string => `column ${index + 1}`;
 

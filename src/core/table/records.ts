@@ -1,7 +1,7 @@
 // Records from decoded text, for a file's head and for single rows. kernels/csv.ts reads the same grammar.
 import type { TextRange } from '../findings';
 
-export interface Cell {
+interface Cell {
   /** Without its quotes, but with any padding. */
   text: string;
   /** Where it stands in the decoded text, quotes included. */

@@ -60,6 +60,7 @@ describe('a file saved another way gives the same dataset, on either side', () =
       'a trailing separator on the rows alone': eachLine((line, at) => (at ? `${line},` : line)),
       'a trailing separator on the header alone': CLEAN.replace('\n', ',\n'),
       'an empty first column': eachLine(',$&'),
+      'a row of units': CLEAN.replace('\n', '\nm2,,-,,[k$]\n'),
       'a row of totals': `${CLEAN}Total,,,,1234\n,,,,\n`,
       'a European spreadsheet': windows1252(european.replaceAll('\n', '\r\n')),
       'an American spreadsheet': `\uFEFF${american.replaceAll('\n', '\r\n')}`,
