@@ -29,8 +29,12 @@ export interface RowResults {
   trainWeights: Float64Array;
   /** For test rows: 1 or 0. */
   supported: Uint8Array;
-  /** For test rows, with a 90% interval that may be infinite; null with nothing to predict. */
-  predictions: { value: Float64Array; lower: Float64Array; upper: Float64Array } | null;
+  /** For test rows; null with nothing to predict. */
+  predictions: {
+    value: Float64Array;
+    /** 90%, and infinite where none can be given. Only the exports hold them, so they are worked out on demand. */
+    intervals: () => { lower: Float64Array; upper: Float64Array };
+  } | null;
 }
 
 export interface Analysis {

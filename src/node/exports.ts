@@ -83,13 +83,14 @@ async function* predictionsCsv({
   const tested = usedIndices(test);
   const trained = train.lines === test.lines ? usedIndices(train) : null;
   const names = ['prediction', 'lower', 'upper', 'supported'];
+  const predicted = predictions && { value: predictions.value, ...predictions.intervals() };
   yield* joinableCsv(await fileRows(dataset, 'test'), names, (fileRow) => {
     // A split's training row is neither supported nor unsupported, so all its cells are empty.
     if (trained && trained[fileRow] >= 0) return ',,,';
     const row = tested[fileRow];
     const flag = row >= 0 && supported[row] ? 'true' : 'false';
-    if (row < 0 || !predictions) return `,-inf,inf,${flag}`;
-    const { value, lower, upper } = predictions;
+    if (row < 0 || !predicted) return `,-inf,inf,${flag}`;
+    const { value, lower, upper } = predicted;
     return `${numberCell(value[row])},${numberCell(lower[row])},${numberCell(upper[row])},${flag}`;
   });
 }

@@ -1,5 +1,4 @@
-import { thinned } from '../numeric/buffers';
-import { columnOf, type Matrix, zeros } from '../numeric/matrix';
+import { type Matrix, sortedSample, zeros } from '../numeric/matrix';
 import { countBelow } from '../numeric/summary';
 
 /** A piecewise linear map from a value to its rank, scaled to about mean 0 and variance 1. Ties share a rank. */
@@ -8,14 +7,11 @@ export interface RankScale {
   ranks: Float64Array;
 }
 
-const KNOTS = 64;
+const KNOTS = 60;
 /** The largest rank on that scale. */
 export const RANK_LIMIT = Math.sqrt(3);
 
-export function rankScaleOf(values: Float64Array): RankScale {
-  const sorted = thinned(values, 2048)
-    .filter((value) => !Number.isNaN(value))
-    .sort();
+function rankScaleOf(sorted: Float64Array): RankScale {
   const knots: number[] = [];
   const ranks: number[] = [];
   for (let start = 0, end = 0, due = 0; start < sorted.length; start = end) {
@@ -28,22 +24,36 @@ export function rankScaleOf(values: Float64Array): RankScale {
   return { knots: Float64Array.from(knots), ranks: Float64Array.from(ranks) };
 }
 
-function rankOf({ knots, ranks }: RankScale, value: number): number {
-  const above = countBelow(knots, value);
-  if (above === 0) return ranks[0];
-  if (above === knots.length) return ranks[above - 1];
-  const share = (value - knots[above - 1]) / (knots[above] - knots[above - 1]);
-  return ranks[above - 1] + share * (ranks[above] - ranks[above - 1]);
+function writeRanks(
+  { knots, ranks }: RankScale,
+  from: Float64Array,
+  to: Float64Array,
+  start: number,
+  end: number,
+  step: number,
+): void {
+  const last = knots.length - 1;
+  for (let at = start; at < end; at += step) {
+    const value = from[at];
+    const above = countBelow(knots, value);
+    if (above === 0) to[at] = ranks[0];
+    else if (above > last) to[at] = ranks[last];
+    else {
+      const share = (value - knots[above - 1]) / (knots[above] - knots[above - 1]);
+      to[at] = ranks[above - 1] + share * (ranks[above] - ranks[above - 1]);
+    }
+  }
 }
 
 export function rankScalesOf(x: Matrix): RankScale[] {
-  return Array.from({ length: x.cols }, (_, j) => rankScaleOf(columnOf(x, j)));
+  return Array.from({ length: x.cols }, (_, j) => rankScaleOf(sortedSample(x, j, 2048)));
 }
 
 export function toRanks({ rows, cols, data }: Matrix, scales: RankScale[]): Matrix {
   const ranks = zeros(rows, cols);
-  for (let i = 0, at = 0; i < rows; i++) {
-    for (let j = 0; j < cols; j++, at++) ranks.data[at] = rankOf(scales[j], data[at]);
+  for (let start = 0; start < data.length; start += 256 * cols) {
+    const end = Math.min(data.length, start + 256 * cols);
+    for (let j = 0; j < cols; j++) writeRanks(scales[j], data, ranks.data, start + j, end, cols);
   }
   return ranks;
 }

@@ -1,16 +1,13 @@
-import type { Matrix } from '../numeric/matrix';
+import { type Matrix, sortedSample } from '../numeric/matrix';
 import { countBelow } from '../numeric/summary';
 
 export const BINS = 32;
-const ROWS_FOR_CUTS = 2048;
+const ROWS_FOR_CUTS = 1024;
 
 /** For each column, ascending cuts that split its values into at most BINS groups of like size. */
-export function quantileCuts({ rows, cols, data }: Matrix): Float64Array[] {
-  const sorted = new Float64Array(Math.min(rows, ROWS_FOR_CUTS));
-  return Array.from({ length: cols }, (_, j) => {
-    for (let i = 0; i < sorted.length; i++)
-      sorted[i] = data[Math.floor((i * rows) / sorted.length) * cols + j];
-    sorted.sort();
+export function quantileCuts(x: Matrix): Float64Array[] {
+  return Array.from({ length: x.cols }, (_, j) => {
+    const sorted = sortedSample(x, j, ROWS_FOR_CUTS);
     const cuts: number[] = [];
     for (let i = 1, last = 0; i < sorted.length && cuts.length < BINS - 1; i++) {
       const due = i - last >= (sorted.length - last) / (BINS - cuts.length);

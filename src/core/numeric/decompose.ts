@@ -77,9 +77,19 @@ export function cholesky(matrix: Matrix): Matrix {
   throw new Error('A matrix is not positive definite.');
 }
 
+/** The factor of a Gram matrix plus a penalty for each term. A slight jitter keeps collinear terms solvable. */
+export function penalisedCholesky(gram: Matrix, penalties: Float64Array): Matrix {
+  const data = gram.data.slice();
+  penalties.forEach((penalty, j) => {
+    const at = j * (gram.cols + 1);
+    data[at] = data[at] * (1 + 1e-10) + penalty + 1e-10;
+  });
+  return cholesky({ ...gram, data });
+}
+
 /** Solves LLᵀx = b. */
 export function solveCholesky({ rows: size, data }: Matrix, b: ArrayLike<number>): Float64Array {
-  const x = Float64Array.from(b);
+  const x = new Float64Array(b);
   for (let i = 0; i < size; i++) {
     let left = x[i];
     for (let k = 0; k < i; k++) left -= data[i * size + k] * x[k];

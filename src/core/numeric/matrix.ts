@@ -38,6 +38,17 @@ export function columnOf({ rows, cols, data }: Matrix, j: number): Float64Array 
   return column;
 }
 
+/** At most `count` evenly spaced entries of a column, ascending, less any that are NaN. */
+export function sortedSample({ rows, cols, data }: Matrix, j: number, count: number): Float64Array {
+  const sample = new Float64Array(Math.min(rows, count));
+  let kept = 0;
+  for (let i = 0; i < sample.length; i++) {
+    const value = data[Math.floor((i * rows) / sample.length) * cols + j];
+    if (!Number.isNaN(value)) sample[kept++] = value;
+  }
+  return sample.subarray(0, kept).sort();
+}
+
 export function transpose({ rows, cols, data }: Matrix): Matrix {
   const turned = new Float64Array(data.length);
   for (let i = 0; i < rows; i++) for (let j = 0; j < cols; j++) turned[j * rows + i] = data[i * cols + j];
@@ -78,13 +89,22 @@ export function joinColumns(...parts: Matrix[]): Matrix {
   return { rows: parts[0].rows, cols: width, data: joined };
 }
 
+// The products with a vector take rows in pairs, so that two sums are in flight at once.
+
 /** A·v */
 export function times({ rows, cols, data }: Matrix, vector: ArrayLike<number>): Float64Array {
+  const factors = vector instanceof Float64Array ? vector : Float64Array.from(vector);
   const result = new Float64Array(rows);
-  for (let i = 0; i < rows; i++) {
-    let total = 0;
-    for (let j = 0, at = i * cols; j < cols; j++) total += data[at + j] * vector[j];
-    result[i] = total;
+  for (let i = 0; i < rows; i += 2) {
+    const next = Math.min(i + 1, rows - 1);
+    let first = 0;
+    let second = 0;
+    for (let j = 0, a = i * cols, b = next * cols; j < cols; j++) {
+      first += data[a + j] * factors[j];
+      second += data[b + j] * factors[j];
+    }
+    result[i] = first;
+    result[next] = second;
   }
   return result;
 }
@@ -92,11 +112,22 @@ export function times({ rows, cols, data }: Matrix, vector: ArrayLike<number>): 
 /** Aᵀ·v */
 export function transposeTimes({ rows, cols, data }: Matrix, vector: ArrayLike<number>): Float64Array {
   const result = new Float64Array(cols);
-  for (let i = 0; i < rows; i++) {
-    const factor = vector[i];
-    for (let j = 0, at = i * cols; j < cols; j++) result[j] += factor * data[at + j];
+  for (let i = 0; i < rows; i += 2) {
+    const next = Math.min(i + 1, rows - 1);
+    const first = vector[i];
+    const second = next > i ? vector[next] : 0;
+    for (let j = 0, a = i * cols, b = next * cols; j < cols; j++) {
+      result[j] += first * data[a + j] + second * data[b + j];
+    }
   }
   return result;
+}
+
+/** Entry by entry. */
+export function entryProducts(a: Matrix, b: Matrix): Matrix {
+  const products = zeros(a.rows, a.cols);
+  for (let at = 0; at < a.data.length; at++) products.data[at] = a.data[at] * b.data[at];
+  return products;
 }
 
 export function rowSquaredNorms({ rows, cols, data }: Matrix): Float64Array {

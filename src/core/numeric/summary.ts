@@ -58,13 +58,11 @@ export function quantileOfSorted(sorted: Values, share: number): number {
 /** How many entries of an ascending vector are less than `value`. */
 export function countBelow(sorted: Float64Array, value: number): number {
   let low = 0;
-  let high = sorted.length;
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (sorted[middle] < value) low = middle + 1;
-    else high = middle;
+  // Arithmetic in place of a branch, which the processor would guess wrong half the time.
+  for (let span = sorted.length; span > 1; span -= span >> 1) {
+    low += (span >> 1) & -Number(sorted[low + (span >> 1) - 1] < value);
   }
-  return low;
+  return low + Number(sorted[low] < value);
 }
 
 /** The indices that would sort `values` ascending, ties in their own order. */

@@ -2,7 +2,6 @@
 import { pick } from '../numeric/buffers';
 import { mean, variance } from '../numeric/summary';
 import { coefficientsUnder } from '../regression/fit';
-import { RIDGES } from '../regression/problem';
 import { inTargetUnits } from '../regression/target';
 import { generalizationError } from '../risk/generalization';
 import type { WholeFit } from '../risk/learning-curve';
@@ -25,12 +24,7 @@ import type { Weighted } from './shift-stages';
 const LEAST_NOISE = 1e-8;
 
 function refitOf({ search, fit }: OwnModel): Refit {
-  return {
-    problem: search.problem,
-    basis: fit.basis,
-    ridge: fit.priorMean ? RIDGES[0] : fit.ridge,
-    flattening: fit.flattening,
-  };
+  return { problem: search.problem, basis: fit.basis, ...fit.judgedAs };
 }
 
 function sampleLosses({ sample }: Weighted, { search, fit }: OwnModel): Float64Array {

@@ -55,6 +55,7 @@ async function judge(run: Run, weighted: Weighted, target: NumberColumn, own: Ow
     trainRows: sample.counts.train,
     testRows: sample.counts.test,
   };
+  (globalThis as any).__own = own;
   const forecast = await forecastLoss(problem, whole, run.executor);
   const sides = perSide((side) => ({
     rows: rows[side],

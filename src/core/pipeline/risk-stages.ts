@@ -15,7 +15,7 @@ import { lastBlockStage, smallerFitStage, wholeFitOf } from './curve-stages';
 import { doubtsAbout, inSampleStage } from './doubts';
 import { forecastStage, type Judged } from './forecast-stage';
 import type { OwnModel } from './model-stages';
-import { intervalStage, labelStage, openIntervals } from './row-stages';
+import { labelStage, testPredictions } from './row-stages';
 import { type Run, together } from './run';
 import type { Shift, Weighted } from './shift-stages';
 
@@ -135,9 +135,8 @@ export async function riskStages(run: Run, inputs: RiskInputs): Promise<Risk> {
   const { weighted, shift, target, own } = inputs;
   const { dataset, weights } = weighted;
   const ours = dataset.prediction === null;
-  const [judged, intervals, labelNext, smaller] = await together(
+  const [judged, labelNext, smaller] = await together(
     forecastStage(run, weighted, target, own),
-    run.orElse("The rows' intervals", intervalStage(run, weighted, target, own), () => null),
     run.orElse('The rows to label', labelStage(run, weighted, target, own), () => []),
     ours ? run.orElse('The learning curve', smallerFitStage(run, weighted, own), () => []) : null,
   );
@@ -161,7 +160,7 @@ export async function riskStages(run: Run, inputs: RiskInputs): Promise<Risk> {
   });
   const noNoise = 'The target has no noise to measure a generalization error by.';
   const learningCurve =
-    smaller && (whole ? learningCurveOf(smaller, whole, bound.m) : noLearningCurve(noNoise));
+    smaller && (whole ? learningCurveOf(smaller, whole, bound) : noLearningCurve(noNoise));
   const explained = await explain(
     run,
     inputs,
@@ -177,7 +176,7 @@ export async function riskStages(run: Run, inputs: RiskInputs): Promise<Risk> {
   return {
     parts: { ...explained, bound, learningCurve },
     rows: { largestErrors: largestErrors(training, dataset.origins.train, target.name), labelNext },
-    predictions: intervals && inSample.length === 0 ? intervals : openIntervals(prediction.test),
+    predictions: testPredictions(weighted, target, own, inSample.length > 0),
     evidence,
   };
 }

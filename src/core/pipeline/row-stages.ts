@@ -11,37 +11,43 @@ import type { OwnModel } from './model-stages';
 import type { Run } from './run';
 import type { Weighted } from './shift-stages';
 
-type Intervals = NonNullable<RowResults['predictions']>;
+type Predictions = NonNullable<RowResults['predictions']>;
+type Intervals = ReturnType<Predictions['intervals']>;
 
-/** Intervals that say nothing, for predictions that cannot be vouched for. */
-export function openIntervals(value: Float64Array): Intervals {
-  return { value, lower: value.map(() => -Infinity), upper: value.map(() => Infinity) };
+function intervalsOf(
+  { dataset, sample, weights }: Weighted,
+  target: NumberColumn,
+  { fit, search }: OwnModel,
+): Intervals {
+  // Our model's intervals are set on the scale that it was fitted on, so that a log target's stay positive.
+  const prediction = dataset.prediction?.values ?? fit.predictions;
+  const y = dataset.prediction ? target.values.train : search.target.y;
+  const halfWidths = intervalHalfWidths(sample, {
+    y,
+    prediction,
+    weights: weights.values,
+    reach: fit.reach.train,
+    seed: search.problem.seed,
+  });
+  const end = (sign: number): Float64Array =>
+    tabulate(halfWidths.length, (i) => {
+      const value = prediction.test[i] + sign * halfWidths[i];
+      if (Number.isNaN(value)) return sign * Infinity;
+      return dataset.prediction ? value : inTargetUnits(value, search.target.scale);
+    });
+  return { lower: end(-1), upper: end(1) };
 }
 
-export function intervalStage(
-  run: Run,
+/** Predictions fitted in sample give nothing honest to calibrate on, so their intervals are left open. */
+export function testPredictions(
   weighted: Weighted,
   target: NumberColumn,
   own: OwnModel,
-): Promise<Intervals> {
-  const { dataset, sample } = weighted;
-  return run.stage('row intervals', [own.fit], async () => {
-    // Our model's intervals are set on the scale that it was fitted on, so that a log target's stay positive.
-    const prediction = dataset.prediction?.values ?? own.fit.predictions;
-    const y = dataset.prediction ? target.values.train : own.search.target.y;
-    const halfWidths = await intervalHalfWidths(
-      sample,
-      { y, prediction, weights: weighted.weights.values, reach: own.fit.reach.train, seed: run.options.seed },
-      run.executor,
-    );
-    const end = (sign: number): Float64Array =>
-      tabulate(halfWidths.length, (i) => {
-        const value = prediction.test[i] + sign * halfWidths[i];
-        if (Number.isNaN(value)) return sign * Infinity;
-        return dataset.prediction ? value : inTargetUnits(value, own.search.target.scale);
-      });
-    return { value: (dataset.prediction?.values ?? own.predictions).test, lower: end(-1), upper: end(1) };
-  });
+  inSample: boolean,
+): Predictions {
+  const value = (weighted.dataset.prediction?.values ?? own.predictions).test;
+  const open = (): Intervals => ({ lower: value.map(() => -Infinity), upper: value.map(() => Infinity) });
+  return { value, intervals: inSample ? open : () => intervalsOf(weighted, target, own) };
 }
 
 export function labelStage(

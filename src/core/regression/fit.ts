@@ -11,9 +11,9 @@ import { momentsOfAllRows, predictAllRows, unmixed } from './all-rows';
 import type { Selection } from './choose-ridge';
 import { leftOutResidual } from './criteria/cross-validation';
 import { mixingOf } from './gaussian-bases';
-import { heldOutResiduals } from './held-out';
+import { type FitSettings, heldOutResiduals } from './held-out';
 import { flatten, RIDGES } from './problem';
-import { coefficientsAt, inverseRootAt, inverseValues, type RidgePath, ridgePath } from './ridge-path';
+import { coefficientsAt, inverseRootAt, type RidgePath, ridgePath } from './ridge-path';
 import type { Search } from './search';
 
 /** The model fitted to every training row. Its values are on the scale that it was fitted on. */
@@ -23,6 +23,8 @@ export interface Fit {
   ridge: number;
   flattening: number;
   priorMean: Float64Array | null;
+  /** The ridge fit, with no prior mean, that this one behaves as. */
+  judgedAs: FitSettings;
   /** Unmixed. */
   coefficients: Float64Array;
   /** For every row; out of sample on both sides. */
@@ -31,21 +33,16 @@ export interface Fit {
   reach: PerSide<Float64Array>;
 }
 
-/** With a prior centred on μ the ridge fit gains λ(AᵀVA + λI)⁻¹μ. */
+/** With a prior centred on μ, intercept included, the fit is μ plus a ridge fit to what μ leaves over. */
 export function coefficientsUnder(
   path: RidgePath,
   ridge: number,
   priorMean: Float64Array | null,
 ): Float64Array {
-  const plain = coefficientsAt(path, ridge);
-  if (!priorMean) return plain;
-  const inverses = inverseValues(path, ridge);
-  const rotated = transposeTimes(path.directions, priorMean.slice().fill(0, -1));
-  const pull = times(
-    path.directions,
-    rotated.map((value, k) => ridge * inverses[k] * value),
-  );
-  return plain.map((value, j) => value + pull[j]);
+  if (!priorMean) return coefficientsAt(path, ridge);
+  const explained = transposeTimes(path.directions, times(path.moments.gram, priorMean));
+  const rotated = explained.map((value, k) => (path.projected[k] - value) / (path.values[k] + ridge));
+  return times(path.directions, rotated).map((value, j) => value + priorMean[j]);
 }
 
 const reachOf = defineTask('reachOf', ({ basis, x, root }: { basis: Basis; x: Matrix; root: Matrix }) =>
@@ -111,9 +108,9 @@ export async function fitModel(
   const priorMean =
     priorFlattening === null ? null : coefficientsAt(await pathOfAllRows(inputs, priorFlattening), RIDGES[0]);
   const coefficients = unmixed(basis, coefficientsUnder(path, ridge, priorMean));
-  // A free prior mean pulls the fit onto the least-squares one, so that is whose variance it has.
-  const judgedAs =
-    priorFlattening === null ? { ridge, flattening } : { ridge: RIDGES[0], flattening: priorFlattening };
+  // Under a free prior mean, a λ that outweighs the rows gives the least-squares fit, and its variance.
+  const pulled = priorFlattening !== null && (priorFlattening === flattening || ridge > sample.counts.train);
+  const judgedAs = pulled ? { ridge: RIDGES[0], flattening: priorFlattening } : { ridge, flattening };
   const root = inverseRootAt(await pathOfAllRows(inputs, judgedAs.flattening), judgedAs.ridge);
 
   const sampled = sample.rows.train.length < sample.counts.train;
@@ -136,5 +133,5 @@ export async function fitModel(
   );
   if (sampled) leaveOut(predictions.train, leverages, inputs);
   reach.train = reach.train.map((value, i) => leftOutResidual(value, leverages[i]));
-  return { basis, path, ridge, flattening, priorMean, coefficients, predictions, reach };
+  return { basis, path, ridge, flattening, priorMean, judgedAs, coefficients, predictions, reach };
 }

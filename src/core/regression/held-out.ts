@@ -1,9 +1,8 @@
 import { defineTask, type Executor } from '../executor';
 import { type Basis, expand } from '../features/bases';
-import { factorHessian } from '../learners/glm';
 import { momentsOf } from '../learners/moments';
 import { tabulate } from '../numeric/buffers';
-import { inverseRoot, solveCholesky } from '../numeric/decompose';
+import { inverseRoot, penalisedCholesky, solveCholesky } from '../numeric/decompose';
 import { pickRows, rowSquaredNorms, times } from '../numeric/matrix';
 import { multiply } from '../numeric/products';
 import { leftOutResidual } from './criteria/cross-validation';
@@ -33,7 +32,7 @@ const foldResiduals = defineTask(
     const design = expand(basis, problem.x.train, mixingOf(basis));
     const weights = flatten(problem.importance, flattening);
     const moments = momentsOf(design, problem.y, weights);
-    const lower = factorHessian(moments.gram, new Float64Array(design.cols).fill(ridge, 0, -1));
+    const lower = penalisedCholesky(moments.gram, new Float64Array(design.cols).fill(ridge, 0, -1));
     const own = rows.length === design.rows ? design : pickRows(design, rows);
     const fitted = times(own, solveCholesky(lower, moments.cross));
     const reach = rowSquaredNorms(multiply(own, inverseRoot(lower)));

@@ -1,7 +1,6 @@
 import type { Basis } from '../features/bases';
 import { screenFeatures } from '../features/screening';
-import { thinned } from '../numeric/buffers';
-import { columnOf } from '../numeric/matrix';
+import { sortedSample } from '../numeric/matrix';
 import { SIDES } from '../sides';
 import type { RegressionProblem } from './problem';
 
@@ -26,7 +25,7 @@ export function linearBasis({ x }: RegressionProblem): Basis {
 function curveLimits({ x }: RegressionProblem): Basis['limits'] {
   const limits = { low: [] as number[], high: [] as number[] };
   for (let j = 0; j < x.train.cols; j++) {
-    const sorted = SIDES.map((side) => thinned(columnOf(x[side], j), 1000).sort());
+    const sorted = SIDES.map((side) => sortedSample(x[side], j, 1000));
     const low = Math.min(...sorted.map((values) => values[Math.floor(0.005 * values.length)]));
     const high = Math.max(...sorted.map((values) => values[Math.floor(0.995 * values.length)]));
     const margin = high > low ? (high - low) / 2 : 1e6;
@@ -39,7 +38,7 @@ function curveLimits({ x }: RegressionProblem): Basis['limits'] {
 export function splineBasis(problem: RegressionProblem): Basis {
   const { x, y } = problem;
   const hinges = screenFeatures(x.train, y, MOST_HINGED).flatMap((feature) => {
-    const sorted = thinned(columnOf(x.train, feature), 1000).sort();
+    const sorted = sortedSample(x.train, feature, 1000);
     return [...new Set(KNOT_SHARES.map((share) => sorted[Math.floor(share * sorted.length)]))]
       .filter((knot) => knot > sorted[0] && knot < sorted[sorted.length - 1])
       .map((knot) => ({ feature, knot, scale: 1 }));

@@ -3,7 +3,7 @@ import type { Dataset } from '../features/dataset';
 import type { Feature } from '../features/encoding';
 import type { EncodedSample } from '../features/sample';
 import { Z_90 } from '../numeric/distributions';
-import { columnOf, type Matrix, matrixOf, rowOf, times } from '../numeric/matrix';
+import { columnOf, entryProducts, type Matrix, matrixOf, rowOf, times } from '../numeric/matrix';
 import { multiply } from '../numeric/products';
 import { evenlySpaced, indexOfMinimum, maximum } from '../numeric/summary';
 import { perSide, SIDES } from '../sides';
@@ -47,8 +47,8 @@ export function profileOf(
     sign * Math.max(...SIDES.map((side) => maximum(values[side].map((value) => sign * value))));
   const grid = evenlySpaced(extent(-1), extent(1), GRID_POINTS);
   const design = expand(basis, rowsAt(grid), mixingOf(basis));
-  const spread = multiply(design, path.directions);
-  spread.data.forEach((value, at) => (spread.data[at] = value * value));
+  const rotated = multiply(design, path.directions);
+  const spread = entryProducts(rotated, rotated);
 
   const curves = search.ridges.map((ridge) => {
     const inverses = inverseValues(path, ridge);

@@ -85,7 +85,7 @@ export function inverseRootAt(path: RidgePath, ridge: number): Matrix {
   return matrixOf(rows, cols, (i, k) => data[i * cols + k] * roots[k]);
 }
 
-/** The training rows' residuals and leverages: one row of each matrix for each λ. */
+/** The training rows' residuals and leverages: one column of each matrix for each λ. */
 export interface PathFits {
   residuals: Matrix;
   leverages: Matrix;
@@ -102,14 +102,14 @@ export function fitsAlong(
   weights?: Float64Array,
 ): PathFits {
   const perRidge = (rotated: Matrix, vectorAt: (path: RidgePath, ridge: number) => Float64Array): Matrix =>
-    transpose(multiply(rotated, transpose(fromRows(ridges.map((ridge) => vectorAt(path, ridge))))));
+    multiply(rotated, transpose(fromRows(ridges.map((ridge) => vectorAt(path, ridge)))));
   const spread = multiply(design, path.directions);
   const residuals = perRidge(spread, rotatedCoefficients);
   const { data } = spread;
   for (let i = 0; i < data.length; i++) data[i] *= data[i];
   const leverages = perRidge(spread, inverseValues);
-  for (let l = 0, at = 0; l < ridges.length; l++) {
-    for (let i = 0; i < y.length; i++, at++) {
+  for (let i = 0, at = 0; i < y.length; i++) {
+    for (let l = 0; l < ridges.length; l++, at++) {
       residuals.data[at] = y[i] - residuals.data[at];
       if (weights) leverages.data[at] *= weights[i];
     }

@@ -1,5 +1,5 @@
 import { indicesWhere, pick, thinned } from '../numeric/buffers';
-import { dot, maximum, mean, variance } from '../numeric/summary';
+import { clamp, dot, maximum, mean, variance } from '../numeric/summary';
 import type { Weights } from '../weights/result';
 import type { BoundReport } from './result';
 
@@ -19,6 +19,47 @@ export function worstShareMean(losses: Float64Array, share: number): number {
   return total / count;
 }
 
+/** Where an increasing function crosses 0 between two ends, roughly. */
+function crossing(rising: (x: number) => number, low: number, high: number): number {
+  for (let step = 0; step < 24; step++) {
+    const middle = (low + high) / 2;
+    if (rising(middle) > 0) high = middle;
+    else low = middle;
+  }
+  return (low + high) / 2;
+}
+
+/**
+ * The largest mean of W·L over all W in [0, m] with mean 1 and mean square at most χ. Cauchy-Schwarz gives
+ * mean(L) + sd(L)·√(χ − 1), but lets W go negative or past m. The worst W is really (L − η)/β held to [0, m],
+ * and by duality any η and β > 0 give a true bound, so they need only be found roughly.
+ */
+export function chiSquareBound(losses: Float64Array, chi: number, m: number): number {
+  const spread = Math.sqrt(variance(losses));
+  const cauchySchwarz = mean(losses) + spread * Math.sqrt(chi - 1);
+  if (!(spread > 0 && chi > 1)) return cauchySchwarz;
+  const meanOver = (
+    values: Float64Array,
+    eta: number,
+    beta: number,
+    term: (weight: number, loss: number) => number,
+  ): number => {
+    let total = 0;
+    for (let i = 0; i < values.length; i++) total += term(clamp((values[i] - eta) / beta, 0, m), values[i]);
+    return total / values.length;
+  };
+  const probe = thinned(losses, 2000);
+  const largest = maximum(probe);
+  const etaFor = (beta: number): number =>
+    crossing((eta) => 1 - meanOver(probe, eta, beta, (w) => w), -beta, largest);
+  const slack = (beta: number): number => chi - meanOver(probe, etaFor(beta), beta, (w) => w * w);
+  const beta = spread * Math.exp(crossing((power) => slack(spread * Math.exp(power)), -10, 6));
+  const eta = etaFor(beta);
+  const dual =
+    eta + (beta * chi) / 2 + meanOver(losses, eta, beta, (w, loss) => w * (loss - eta - (beta * w) / 2));
+  return Math.min(cauchySchwarz, dual);
+}
+
 export interface BoundInputs {
   /** Of every training row, out of sample. */
   losses: Float64Array;
@@ -33,7 +74,7 @@ const NO_BOUNDS = { largestWeight: null, worstShare: null, chiSquare: null };
 
 /**
  * For a fixed model the expected test loss is the mean of W·L over training rows. Three things cap it:
- * W ≤ M; that a W with mean 1 can at worst put M on the largest losses; and Cauchy-Schwarz.
+ * W ≤ M; that a W with mean 1 can at worst put M on the largest losses; and the spread of W.
  */
 export function boundError({
   losses,
@@ -48,8 +89,9 @@ export function boundError({
 
   const { train, test } = weights.values;
   const chi = Math.max(1, dot(train, train) / train.length, mean(test));
-  const chiSquare = mean(losses) + Math.sqrt(variance(losses) * (chi - 1));
-  if (weights.exactM === Infinity) {
+  const m = Math.max(1, weights.exactM ?? Math.max(maximum(train), maximum(test)));
+  const chiSquare = chiSquareBound(losses, chi, m);
+  if (m === Infinity) {
     const reason =
       'M is infinite, since the test rows spread at least as widely as the training rows in some direction; only the χ² bound remains.';
     const mseUpper = Math.max(chiSquare, forecastHigh);
@@ -62,17 +104,10 @@ export function boundError({
       bounds: { ...NO_BOUNDS, chiSquare },
     };
   }
-  const m = Math.max(1, weights.exactM ?? Math.max(maximum(train), maximum(test)));
   const bounds = { largestWeight: m * mean(losses), worstShare: worstShareMean(losses, 1 / m), chiSquare };
   const mseUpper = Math.max(Math.min(...Object.values(bounds)), forecastHigh);
-  return {
-    status: 'ok',
-    m,
-    mExact: weights.exactM !== undefined,
-    g0,
-    g1,
-    g1Upper: g0 === null ? null : m * g0,
-    mseUpper,
-    bounds,
-  };
+  // Both are noisy estimates, and Theorem 2 itself says that G⁰ is at least G¹/M.
+  const raised = generalization && Math.max(generalization.g0, generalization.g1 / m);
+  const g1Upper = generalization && Math.max(m * generalization.g0, generalization.g1);
+  return { status: 'ok', m, mExact: weights.exactM !== undefined, g0: raised, g1, g1Upper, mseUpper, bounds };
 }

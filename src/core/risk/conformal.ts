@@ -1,15 +1,14 @@
 // Weighted conformal prediction (Tibshirani et al., 2019) on residuals divided by their predicted size.
-import { defineTask, type Executor, type RowRange, rowRanges } from '../executor';
-import { type FeatureSource, forEachBlock } from '../features/encode-rows';
+import { forEachBlock } from '../features/encode-rows';
 import type { EncodedSample } from '../features/sample';
 import { screenFeatures } from '../features/screening';
-import { pick, sharedFloat64 } from '../numeric/buffers';
-import { asColumn, joinColumns, type Matrix, pickColumns } from '../numeric/matrix';
+import { pick } from '../numeric/buffers';
+import { asColumn, joinColumns, pickColumns } from '../numeric/matrix';
 import { seededRandom } from '../numeric/random';
 import { ascendingOrder, countBelow } from '../numeric/summary';
 import { type PerSide, perSide } from '../sides';
 import { blurred } from './blur';
-import { fitSpread, spreadAt, type SpreadModel } from './spread-model';
+import { fitSpread, spreadAt } from './spread-model';
 
 const COVERAGE = 0.9;
 const MOST_FEATURES = 12;
@@ -33,52 +32,6 @@ export function conformalQuantile({ scores, cumulative }: Calibration, weight: n
   return place < scores.length ? scores[place] : Infinity;
 }
 
-interface Calibrated {
-  features: number[];
-  model: SpreadModel;
-  calibration: Calibration;
-}
-
-interface SampleRows {
-  x: PerSide<Matrix>;
-  prediction: PerSide<Float64Array>;
-  sizes: Float64Array;
-  weights: Float64Array;
-}
-
-const calibrateSample = defineTask(
-  'calibrateSample',
-  ({ x, prediction, sizes, weights }: SampleRows): Calibrated => {
-    const features = screenFeatures(x.train, sizes, MOST_FEATURES);
-    const inputs = perSide((side) => joinColumns(pickColumns(x[side], features), asColumn(prediction[side])));
-    const { model, heldOut } = fitSpread(inputs, sizes);
-    return {
-      features,
-      model,
-      calibration: calibrate(
-        sizes.map((size, i) => size / heldOut[i]),
-        weights,
-      ),
-    };
-  },
-);
-
-interface Pass extends Calibrated {
-  sources: FeatureSource[];
-  range: RowRange;
-  prediction: Float64Array;
-  weights: Float64Array;
-  out: Float64Array;
-}
-
-const writeHalfWidths = defineTask('writeHalfWidths', (pass: Pass): void => {
-  const { model, calibration, prediction, weights, out } = pass;
-  forEachBlock(pass.sources, pass.range, (x, start, end) => {
-    const sizes = spreadAt(model, joinColumns(x, asColumn(prediction.subarray(start, end))));
-    for (let i = start; i < end; i++) out[i] = sizes[i - start] * conformalQuantile(calibration, weights[i]);
-  });
-});
-
 export interface IntervalInputs {
   /** For every row. */
   y: Float64Array;
@@ -90,37 +43,31 @@ export interface IntervalInputs {
 }
 
 /** Half the width of every test row's 90% interval; Infinity where too few training rows are like it. */
-export async function intervalHalfWidths(
-  sample: EncodedSample,
+export function intervalHalfWidths(
+  { rows, x, counts, sources }: EncodedSample,
   inputs: IntervalInputs,
-  executor: Executor,
-): Promise<Float64Array> {
+): Float64Array {
   const { y, prediction, weights, reach, seed } = inputs;
-  const { rows, x, counts } = sample;
-  const residuals = pick(prediction.train, rows.train).map((value, i) => y[rows.train[i]] - value);
-  const calibrated = await executor.run(calibrateSample, {
-    x,
-    prediction: {
-      train: blurred(
-        pick(prediction.train, rows.train),
-        { residuals, reach },
-        seededRandom(seed, 'intervals'),
-      ),
-      test: pick(prediction.test, rows.test),
-    },
-    sizes: residuals.map(Math.abs),
-    weights: pick(weights.train, rows.train),
-  });
-  const sources = calibrated.features.map((feature) => sample.sources.test[feature]);
-  const pass = {
-    ...calibrated,
-    sources,
-    prediction: prediction.test,
-    weights: weights.test,
-    out: sharedFloat64(counts.test),
-  };
-  await Promise.all(
-    rowRanges(counts.test, 32_768).map((range) => executor.run(writeHalfWidths, { ...pass, range })),
+  const predicted = perSide((side) => pick(prediction[side], rows[side]));
+  const residuals = predicted.train.map((value, i) => y[rows.train[i]] - value);
+  const sizes = residuals.map(Math.abs);
+  predicted.train = blurred(predicted.train, { residuals, reach }, seededRandom(seed, 'intervals'));
+  const features = screenFeatures(x.train, sizes, MOST_FEATURES);
+  const { model, heldOut } = fitSpread(
+    perSide((side) => joinColumns(pickColumns(x[side], features), asColumn(predicted[side]))),
+    sizes,
   );
-  return pass.out;
+  const calibration = calibrate(
+    sizes.map((size, i) => size / heldOut[i]),
+    pick(weights.train, rows.train),
+  );
+
+  const halfWidths = new Float64Array(counts.test);
+  const used = features.map((feature) => sources.test[feature]);
+  forEachBlock(used, { start: 0, end: counts.test }, (block, start, end) => {
+    const expected = spreadAt(model, joinColumns(block, asColumn(prediction.test.subarray(start, end))));
+    for (let i = start; i < end; i++)
+      halfWidths[i] = expected[i - start] * conformalQuantile(calibration, weights.test[i]);
+  });
+  return halfWidths;
 }

@@ -2,7 +2,7 @@ import { formatPercent } from '../format';
 import { type PerSide, perSide } from '../sides';
 import { fitBiasAndSpeed, predictiveDivergence } from './generalization';
 import type { SmallerFit } from './refits';
-import type { LearningCurve } from './result';
+import type { BoundReport, LearningCurve } from './result';
 
 /** The whole model on each side: its G, its mean loss and its mean variance in units of σ². */
 export interface WholeFit {
@@ -33,32 +33,35 @@ function advise(smaller: SmallerFit[], whole: WholeFit): string {
 }
 
 /** G⁰(n) and G¹(n) from fits to fewer rows, each as its difference from the whole model's. */
-export function learningCurveOf(smaller: SmallerFit[], whole: WholeFit, m: number | null): LearningCurve {
+export function learningCurveOf(
+  smaller: SmallerFit[],
+  whole: WholeFit,
+  { m, g0 }: BoundReport,
+): LearningCurve {
   if (smaller.length < 2) return noLearningCurve('There are too few training rows for a learning curve.');
   const { noiseVariance } = whole;
   const divergence = (loss: number, reach: number): number =>
     predictiveDivergence(loss, noiseVariance * (1 + reach), noiseVariance);
   const sizes = [...smaller.map(({ rows }) => rows), whole.rows];
+  const last = { ...whole.g, train: g0 ?? whole.g.train };
   const errors = perSide((side) => {
     const base = divergence(whole.loss[side], whole.reach[side]);
     const rises = smaller.map(
       ({ extraLoss, reach }) => divergence(whole.loss[side] + extraLoss[side], reach[side]) - base,
     );
-    return [...rises, 0].map((rise) => Math.max(0, whole.g[side] + rise));
+    return [...rises, 0].map((rise) => Math.max(0, last[side] + rise));
   });
   const fitted = perSide((side) => {
-    const { bias, speed } = fitBiasAndSpeed(sizes, errors[side]);
-    return { bias: Math.max(0, bias), speed };
+    // The theorem is asymptotic, so the smallest fits are drawn but not fitted.
+    const { bias, speed } = fitBiasAndSpeed(sizes.slice(-3), errors[side].slice(-3));
+    return speed > 0 ? { bias: Math.max(0, bias), speed } : { bias: last[side], speed: 0 };
   });
-  const points = sizes.map((n, k) => {
-    const g0 = errors.train[k];
-    return {
-      n,
-      g0,
-      g1: errors.test[k],
-      g01: g0 - fitted.train.bias + fitted.test.bias,
-      bound: m === null ? null : m * g0,
-    };
-  });
+  const points = errors.train.map((error, k) => ({
+    n: sizes[k],
+    g0: error,
+    g1: errors.test[k],
+    g01: error - fitted.train.bias + fitted.test.bias,
+    bound: m === null ? null : m * error,
+  }));
   return { status: 'ok', points, ...fitted, advice: advise(smaller, whole) };
 }

@@ -88,7 +88,7 @@ async function systematicError(
   problem: LossProblem,
   x: PerSide<Matrix>,
   executor: Executor,
-): Promise<Vectors> {
+): Promise<{ bias: Vectors; smoothBias: Vectors }> {
   const { prediction, rival, residuals, seed } = problem;
   const gap = mapped(prediction, (value, i, side) => (rival ? rival[side][i] - value : 0));
   const weighted = gap.train.map((value, i) => value * Math.sqrt(problem.importance[i]));
@@ -99,7 +99,8 @@ async function systematicError(
     y,
     seed,
   });
-  return mapped(rest, (value, i, side) => value + share * gap[side][i]);
+  const smoothBias = mapped(gap, (value) => share * value);
+  return { bias: mapped(rest, (value, i, side) => value + smoothBias[side][i]), smoothBias };
 }
 
 function relevantFeatures({ x, residuals }: LossProblem): number[] {
@@ -118,8 +119,10 @@ export async function fitLossModels(problem: LossProblem, executor: Executor): P
     asFeature(problem.prediction, problem, 'prediction'),
     problem.rival && asFeature(problem.rival, problem, 'rival'),
   );
-  const bias = await systematicError(problem, x, executor);
-  const informed = withColumns(x, mapped(asFeature(bias, problem, 'bias'), Math.abs));
+  const { bias, smoothBias } = await systematicError(problem, x, executor);
+  const withSizeOf = (values: Vectors): PerSide<Matrix> =>
+    withColumns(x, mapped(asFeature(values, problem, 'bias'), Math.abs));
+  const informed = withSizeOf(bias);
   const leftOver = residuals.map((residual, i) => Math.abs(residual - bias.train[i]));
   const losses = squared(residuals);
   const unit = mean(losses) || 1;
@@ -133,7 +136,8 @@ export async function fitLossModels(problem: LossProblem, executor: Executor): P
       seed,
       settings: { link: 'log' },
     }),
-    executor.run(smoothLoss, { x: informed, y: losses }),
+    // The trees' bias is averaged over folds on the test side only, which would upset a model of its ranks.
+    executor.run(smoothLoss, { x: problem.rival ? withSizeOf(smoothBias) : x, y: losses }),
   ]);
   const equal = new Float64Array(losses.length).fill(1);
   const floor = 0.1 * mean(leftOver);

@@ -1,14 +1,13 @@
 // The chosen model fitted again to parts of the training rows.
 import { defineTask } from '../executor';
 import { type Basis, expand } from '../features/bases';
-import { factorHessian } from '../learners/glm';
 import { momentsOf } from '../learners/moments';
-import { pick, thinned, indicesBetween } from '../numeric/buffers';
-import { inverseRoot, solveCholesky } from '../numeric/decompose';
+import { pick } from '../numeric/buffers';
+import { inverseRoot, penalisedCholesky, solveCholesky } from '../numeric/decompose';
 import { type Matrix, pickRows, rowSquaredNorms, times } from '../numeric/matrix';
 import { multiply } from '../numeric/products';
-import { permutation, seededRandom } from '../numeric/random';
-import { ascendingOrder, mean, variance } from '../numeric/summary';
+import { permutation, sampleIndices, seededRandom } from '../numeric/random';
+import { ascendingOrder, effectiveRows, mean, variance } from '../numeric/summary';
 import { mixingOf } from '../regression/gaussian-bases';
 import type { FitSettings } from '../regression/held-out';
 import { flatten, type RegressionProblem } from '../regression/problem';
@@ -29,7 +28,7 @@ function fitRows(
     pick(problem.y, rows),
     flatten(pick(problem.importance, rows), flattening),
   );
-  const lower = factorHessian(moments.gram, new Float64Array(design.cols).fill(ridge, 0, -1));
+  const lower = penalisedCholesky(moments.gram, new Float64Array(design.cols).fill(ridge, 0, -1));
   return { lower, coefficients: solveCholesky(lower, moments.cross) };
 }
 
@@ -53,8 +52,9 @@ export const smallerFits = defineTask(
     const count = problem.y.length;
     const mixing = mixingOf(basis);
     const design = expand(basis, problem.x.train, mixing);
-    const order = permutation(count, seededRandom(problem.seed, 'learning curve'));
-    const testRows = thinned(Float64Array.from(indicesBetween(0, problem.x.test.rows)), PROBE_ROWS);
+    const random = seededRandom(problem.seed, 'learning curve');
+    const order = permutation(count, random);
+    const testRows = sampleIndices(problem.x.test.rows, PROBE_ROWS, random);
     const testProbe = expand(basis, pickRows(problem.x.test, testRows), mixing);
 
     function compare(start: number, size: number): Omit<SmallerFit, 'rows'> {
@@ -83,9 +83,10 @@ export const smallerFits = defineTask(
       };
     }
 
-    return HALVINGS.filter((parts) => count / parts >= FEWEST_ROWS).map((parts) => {
+    const effective = effectiveRows(flatten(problem.importance, request.flattening));
+    return HALVINGS.filter((parts) => effective / parts >= FEWEST_ROWS).map((parts) => {
       const rows = Math.floor(count / parts);
-      const repeats = Math.min(parts, design.cols > 60 ? 3 : 16);
+      const repeats = Math.min(parts, design.cols > 60 || count > 4000 ? 2 : 8);
       const tries = Array.from({ length: repeats }, (_, k) => compare(k * rows, rows));
       const average = (key: 'extraLoss' | 'reach'): PerSide<number> =>
         perSide((side) => mean(tries.map((one) => one[key][side])));
@@ -94,7 +95,7 @@ export const smallerFits = defineTask(
   },
 );
 
-/** The latest fifth of the rows that have a time; empty where that is too few to judge. */
+/** The latest fifth of the rows that have a time; null where that is too few to judge. */
 export function lastBlockOf(time: Float64Array): { earlier: Uint32Array; last: Uint32Array } | null {
   const order = ascendingOrder(time.map((value) => (Number.isNaN(value) ? -Infinity : value)));
   const size = Math.floor(order.length / 5);

@@ -1,7 +1,6 @@
 import { type RankScale, rankScalesOf, toRanks } from '../features/ranks';
-import { factorHessian } from '../learners/glm';
 import { tabulate } from '../numeric/buffers';
-import { inverseRoot, solveCholesky } from '../numeric/decompose';
+import { inverseRoot, penalisedCholesky, solveCholesky } from '../numeric/decompose';
 import { type Matrix, rowSquaredNorms, stackRows, times, transposeTimes, zeros } from '../numeric/matrix';
 import { exponentiate, gram, multiply } from '../numeric/products';
 import { maximum, mean } from '../numeric/summary';
@@ -47,7 +46,7 @@ export function fitSpread(
   const scales = rankScalesOf(stackRows(x.train, x.test));
   const design = designOf(x.train, scales);
   const penalties = new Float64Array(design.cols).fill(PENALTY, 1);
-  const lower = factorHessian(gram(design), penalties);
+  const lower = penalisedCholesky(gram(design), penalties);
   const coefficients = new Float64Array(design.cols);
   coefficients[0] = Math.log(mean(sizes) || 1e-300);
   const pullsAt = (scores: Float64Array): Float64Array => {

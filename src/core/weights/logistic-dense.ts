@@ -1,12 +1,11 @@
-import { derivativesAt, factorHessian } from '../learners/glm';
 import { concatenate } from '../numeric/buffers';
-import { inverseRoot } from '../numeric/decompose';
+import { inverseRoot, penalisedCholesky } from '../numeric/decompose';
 import { gramEigen } from '../numeric/gram-eigen';
 import { type Matrix, matrixOf, transpose, transposeTimes } from '../numeric/matrix';
 import { gram, multiply } from '../numeric/products';
 import { evenlySpaced, indexOfMinimum, maximum } from '../numeric/summary';
 import { type Classification, fitTerms, type TermFit } from './logistic-search';
-import { type Term, termDesign } from './logistic-terms';
+import { type Term, termDerivatives } from './logistic-terms';
 
 /** In log marginal likelihood: odds of about 20 to 1 for a diffuse shift over none. */
 const EVIDENCE_NEEDED = 3;
@@ -19,18 +18,13 @@ export function withDiffuseShift(problem: Classification, fit: TermFit): TermFit
   const all = problem.levels.map((_, feature): Term => ({ of: 'values', feature, shape: 'linear' }));
   if (all.length < 2) return fit;
   const terms = [...fit.terms, ...all];
-  const { gradient, hessian } = derivativesAt(
-    termDesign(problem, terms),
-    problem.isTest,
-    fit.scores,
-    'logit',
-  );
+  const { gradient, hessian } = termDerivatives(problem, terms, fit);
   const size = fit.coefficients.length;
   const block = (rowStart: number, rows: number, colStart: number, cols: number): Matrix =>
     matrixOf(rows, cols, (i, j) => hessian.data[(rowStart + i) * hessian.cols + colStart + j]);
 
   // What the chosen terms already explain is taken out of the inputs' curvature and slope.
-  const root = inverseRoot(factorHessian(block(0, size, 0, size), fit.penalties));
+  const root = inverseRoot(penalisedCholesky(block(0, size, 0, size), fit.penalties));
   const overlap = multiply(block(size, all.length, 0, size), root);
   const explained = gram(transpose(overlap));
   const curvature = block(size, all.length, size, all.length);

@@ -2,7 +2,13 @@
 import { defineTask, type Executor, type RowRange, rowRanges } from '../executor';
 import { type FeatureSource, forEachBlock } from '../features/encode-rows';
 import type { EncodedSample } from '../features/sample';
-import { type Derivatives, derivativesAt, newtonStep, sumDerivatives } from '../learners/glm';
+import {
+  addDerivatives,
+  type Derivatives,
+  derivativesAt,
+  likelihoodOf,
+  newtonStep,
+} from '../learners/logistic-regression';
 import { sharedFloat64 } from '../numeric/buffers';
 import { times } from '../numeric/matrix';
 import { type PerSide, perSide, type Side, SIDES } from '../sides';
@@ -28,10 +34,9 @@ const logisticDerivatives = defineTask(
     forEachBlock(sources, range, (x) => {
       const design = logisticDesign(model, x);
       const labels = new Float64Array(x.rows).fill(label);
-      const found = derivativesAt(design, labels, times(design, model.coefficients), 'logit');
-      blocks[0] = sumDerivatives([...blocks, found]);
+      blocks.push(derivativesAt(design, likelihoodOf(labels, times(design, model.coefficients))));
     });
-    return blocks[0];
+    return blocks.reduce(addDerivatives);
   },
 );
 
@@ -52,7 +57,7 @@ export async function refineOnAllRows(
       ),
     ),
   );
-  const { step } = newtonStep(sumDerivatives(found), coefficients, model.penalties);
+  const { step } = newtonStep(found.reduce(addDerivatives), coefficients, model.penalties);
   // Where the files nearly separate, the loss is too flat for a whole step to be trusted.
   const length = Math.min(1, 1 / Math.max(...step.map(Math.abs)));
   return { ...model, coefficients: coefficients.map((value, j) => value + length * step[j]) };

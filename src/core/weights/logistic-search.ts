@@ -1,12 +1,19 @@
 // Chooses the terms of a logistic classifier that tells test rows from training rows. Most shifts lie in a
 // few columns, and every idle term adds noise to the weights, so terms enter one at a time on evidence.
-import { derivativesAt, factorHessian, fitGlm, type GlmFit, workingValues } from '../learners/glm';
+import { fitLogisticRegression, type LogisticFit } from '../learners/logistic-regression';
 import { tabulate } from '../numeric/buffers';
-import { solveCholesky } from '../numeric/decompose';
-import { type Matrix, matrixOf, rowOf, transposeTimes } from '../numeric/matrix';
+import { penalisedCholesky, solveCholesky } from '../numeric/decompose';
+import { entryProducts, type Matrix, matrixOf, rowOf, transposeTimes } from '../numeric/matrix';
 import { gram } from '../numeric/products';
-import { ascendingOrder, dot, mean } from '../numeric/summary';
-import { productsOf, type RankedRows, type Term, termDesign, termsOf } from './logistic-terms';
+import { dot, mean } from '../numeric/summary';
+import {
+  productsOf,
+  type RankedRows,
+  type Term,
+  termDerivatives,
+  termDesign,
+  termsOf,
+} from './logistic-terms';
 
 export interface Classification extends RankedRows {
   /** 1 for a test row, 0 for a training row. */
@@ -15,7 +22,7 @@ export interface Classification extends RankedRows {
   levels: number[];
 }
 
-export interface TermFit extends GlmFit {
+export interface TermFit extends LogisticFit {
   terms: Term[];
   penalties: Float64Array;
 }
@@ -33,14 +40,10 @@ export function fitTerms(
 ): TermFit {
   penalties ??= tabulate(terms.length + 1, (k) => (k === 0 ? 0 : PENALTY));
   const design = termDesign(problem, terms);
-  return { terms, penalties, ...fitGlm({ design, y: problem.isTest, link: 'logit', penalties }, start) };
+  return { terms, penalties, ...fitLogisticRegression({ design, y: problem.isTest, penalties }, start) };
 }
 
-function strongest<T>(items: T[], strengths: ArrayLike<number>, count: number): T[] {
-  const order = ascendingOrder(tabulate(items.length, (i) => -strengths[i]));
-  return Array.from(order.subarray(0, count), (i) => items[i]);
-}
-
+/** The indices of the largest positive strengths, largest first. */
 function topOf(strengths: Float64Array, count: number): number[] {
   const best: number[] = [];
   strengths.forEach((strength, i) => {
@@ -70,7 +73,7 @@ interface RankNorms {
 }
 
 function rankNorms(ranks: Matrix): RankNorms {
-  const squares = { ...ranks, data: tabulate(ranks.data.length, (at) => ranks.data[at] ** 2) };
+  const squares = entryProducts(ranks, ranks);
   const products = gram(squares);
   return {
     linear: transposeTimes(squares, new Float64Array(ranks.rows).fill(1)).map((sum) => sum + 1),
@@ -80,10 +83,9 @@ function rankNorms(ranks: Matrix): RankNorms {
 
 /** Rao's score statistic for adding each candidate to the fit: about twice the gain in log likelihood. */
 function scoreStatistics(problem: Classification, fit: TermFit, candidates: Term[]): number[] {
-  const design = termDesign(problem, [...fit.terms, ...candidates]);
-  const { gradient, hessian } = derivativesAt(design, problem.isTest, fit.scores, 'logit');
+  const { gradient, hessian } = termDerivatives(problem, [...fit.terms, ...candidates], fit);
   const size = fit.coefficients.length;
-  const lower = factorHessian(
+  const lower = penalisedCholesky(
     matrixOf(size, size, (i, j) => hessian.data[i * hessian.cols + j]),
     fit.penalties,
   );
@@ -97,32 +99,20 @@ function scoreStatistics(problem: Classification, fit: TermFit, candidates: Term
 
 /** The gain in log likelihood that the best of many idle terms would seldom reach. Plainer terms need less. */
 function evidenceNeeded(term: Term, features: number): number {
-  const rivals =
-    term.shape === 'linear'
-      ? 2
-      : term.shape === 'product' && term.partner !== term.feature
-        ? 2 * features + 8
-        : 8;
+  const isPair = term.shape === 'product' && term.partner !== term.feature;
+  const rivals = (term.shape === 'linear' ? 2 : 8) + (isPair ? 2 * features : 0);
   return Math.log(features * rivals) + 2;
 }
 
 function withBestTerm(problem: Classification, fit: TermFit, norms: RankNorms): TermFit | null {
-  const { residuals } = workingValues(problem.isTest, fit.scores, 'logit');
-  const candidates = promisingTerms(problem, residuals, norms);
-  const needed = (term: Term): number => evidenceNeeded(term, problem.levels.length);
-  const margins = scoreStatistics(problem, fit, candidates).map(
-    (value, k) => value / 2 - needed(candidates[k]),
-  );
-  const passing = margins.filter((margin) => margin > -1).length;
+  const candidates = promisingTerms(problem, fit.residuals, norms);
+  const needed = candidates.map((term) => evidenceNeeded(term, problem.levels.length));
+  // The score statistic is rough, so near misses count, and the first terms are settled by fitting their rivals.
+  const promise = scoreStatistics(problem, fit, candidates).map((value, k) => value / 2 - needed[k] + 1);
   let best: { fit: TermFit; margin: number } | null = null;
-  // The score statistic is rough for a strong effect, so the first terms are settled by fitting their rivals.
-  for (const term of strongest(
-    candidates,
-    margins,
-    Math.min(passing, fit.terms.length < 4 ? SHORTLIST : 1),
-  )) {
-    const tried = fitTerms(problem, [...fit.terms, term], fit.coefficients);
-    const margin = fit.loss - tried.loss - needed(term);
+  for (const k of topOf(Float64Array.from(promise), fit.terms.length < 4 ? SHORTLIST : 1)) {
+    const tried = fitTerms(problem, [...fit.terms, candidates[k]], fit.coefficients);
+    const margin = fit.loss - tried.loss - needed[k];
     if (margin > (best?.margin ?? 0)) best = { fit: tried, margin };
   }
   return best?.fit ?? null;

@@ -1,7 +1,13 @@
+import { transposeTimes, zeros } from '../../numeric/matrix';
+import { sum } from '../../numeric/summary';
 import type { PathFits } from '../ridge-path';
-import { meanLossAlong } from './cross-validation';
 
 /** IWAIC at each λ: the weighted training error, plus the optimism that each row's leverage implies. */
-export function iwaic(fits: PathFits, importance: Float64Array): number[] {
-  return meanLossAlong(fits, (residual, leverage) => residual ** 2 * (1 + 2 * leverage), importance);
+export function iwaic({ residuals, leverages }: PathFits, importance: Float64Array): number[] {
+  const losses = zeros(residuals.rows, residuals.cols);
+  for (let at = 0; at < losses.data.length; at++) {
+    losses.data[at] = residuals.data[at] * residuals.data[at] * (1 + 2 * leverages.data[at]);
+  }
+  const totalWeight = sum(importance);
+  return Array.from(transposeTimes(losses, importance), (total) => total / totalWeight);
 }

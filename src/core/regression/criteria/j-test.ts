@@ -1,4 +1,4 @@
-import { type Matrix, times, transpose, transposeTimes } from '../../numeric/matrix';
+import { entryProducts, type Matrix, times, transpose, transposeTimes } from '../../numeric/matrix';
 import { gram, multiply } from '../../numeric/products';
 import { dot } from '../../numeric/summary';
 import { coefficientsAt, inverseValues, rankOf, residualSquares, type RidgePath } from '../ridge-path';
@@ -49,7 +49,7 @@ export function jTest(
   const { directions } = path;
   const left = multiply(mixedGram, directions);
   const right = multiply(yardstick.pulledBack, directions);
-  const products = { ...left, data: left.data.map((value, i) => value * right.data[i]) };
+  const products = entryProducts(left, right);
   const diagonal = transposeTimes(products, new Float64Array(products.rows).fill(1));
   return ridges.map((ridge) => {
     const gap = coefficientsAt(path, ridge).map((value, j) => value - yardstick.coefficients[j]);

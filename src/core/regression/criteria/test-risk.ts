@@ -1,4 +1,4 @@
-import { type Matrix, transposeTimes } from '../../numeric/matrix';
+import { entryProducts, type Matrix, transposeTimes } from '../../numeric/matrix';
 import { multiply } from '../../numeric/products';
 import { dot, sum } from '../../numeric/summary';
 import { inverseValues, type PathFits, type RidgePath } from '../ridge-path';
@@ -6,8 +6,7 @@ import { crossValidation } from './cross-validation';
 
 /** The mean squared coordinate, along each direction, of the rows behind a Gram matrix. */
 export function spreadAlong({ directions }: RidgePath, gram: Matrix, rows: number): Float64Array {
-  const { data } = multiply(gram, directions);
-  const products = { ...directions, data: data.map((value, at) => value * directions.data[at]) };
+  const products = entryProducts(multiply(gram, directions), directions);
   return transposeTimes(products, new Float64Array(directions.rows).fill(1 / rows));
 }
 
