@@ -84,11 +84,12 @@ export default {
     const panel = await openPanel(vs);
     const slider = panel.getByRole('slider', { name: 'Penalty λ' });
     await slider.evaluate((input) => input.scrollIntoView({ block: 'center' }));
-    const [before, top] = [await pixelsOf(plot(panel, 'Fit along')), await topOf(slider)];
+    const before = await pixelsOf(plot(panel, 'Fit along'));
     const automatic = await slider.inputValue();
 
     await slider.hover();
     await vs.page.mouse.down();
+    const top = await topOf(slider);
     const { x, y, width, height } = await slider.boundingBox();
     await vs.page.mouse.move(x + width, y + height / 2, { steps: 3 });
     await vs.eventually(async () => assert.notEqual(await pixelsOf(plot(panel, 'Fit along')), before));
@@ -166,6 +167,7 @@ export default {
     await show({ status: 'running', report: { ...report, preview: true } });
     await panel.getByText('Preview, from a sample').waitFor();
     await panel.locator('#error').getByText('Still being worked out').waitFor();
+    assert.equal(await panel.locator('.figures').getByText('still to come').count(), 2);
     await button(panel, 'Cancel').waitFor();
     await show({ status: 'cancelled', report });
     await panel.locator('#error').getByText('stopped before this part').waitFor();

@@ -25,6 +25,8 @@ function boundsOf(bound: BoundReport, name: string, observed: number | null): Ch
   });
   return [
     heading('How bad could it get?'),
+    bound.status === 'unbounded' &&
+      sentence(`The error of ${name} is unbounded: the training rows set no limit to it.`),
     reasonOf(bound),
     bound.mseUpper !== null &&
       sentence(

@@ -14,6 +14,10 @@ interface Figure {
   warning?: string;
 }
 
+function pending(label: string): Figure {
+  return { label, value: '…', note: 'still to come' };
+}
+
 function errorFigures(error: ErrorReport, name: string): Figure[] {
   const { estimate, low, high, reliable } = error.test;
   if (error.train === null) return [];
@@ -31,22 +35,24 @@ function errorFigures(error: ErrorReport, name: string): Figure[] {
   ];
 }
 
-function figuresOf({ error, shift, columns, data, preview }: PartialReport): Figure[] {
+function figuresOf({ error, shift, rows, columns, data }: PartialReport, running: boolean): Figure[] {
   const inputs = columns.filter(({ role }) => role === 'input');
   const shifted = inputs.filter((column) => column.shifted).length;
   const figures = error ? errorFigures(error, modelName(error, data)) : [];
+  if (running && error === undefined && data.target !== null) figures.push(pending('Forecast RMSE'));
   figures.push({
     label: 'Shifted inputs',
     value: formatCount(shifted),
     note: `of ${formatCount(inputs.length)}`,
   });
-  if (shift?.status === 'ok' && !preview) {
+  // The count stands at 0 until the rows have been checked.
+  if (rows && shift?.status === 'ok') {
     figures.push({
       label: 'Unsupported rows',
       value: formatCount(shift.unsupportedRows),
       note: `${formatPercent(shift.unsupportedRows / data.test.rows)}${shift.supportAlarm || !shift.unsupportedRows ? ' of test rows' : ', within chance'}`,
     });
-  }
+  } else if (running && !rows) figures.push(pending('Unsupported rows'));
   return figures;
 }
 
@@ -69,7 +75,7 @@ function tile({ label, value, note, range, warning }: Figure): Child {
 
 export function figures(page: Page): HTMLElement {
   return page.live(
-    (view) => (view.report && hasAnswer(view) ? figuresOf(view.report) : null),
+    (view) => (view.report && hasAnswer(view) ? figuresOf(view.report, view.status === 'running') : null),
     (list) => el('dl', { class: 'figures' }, list.map(tile)),
   );
 }
