@@ -2,7 +2,7 @@
 import { EigenvalueDecomposition, inverse, Matrix, SingularValueDecomposition, solve } from 'ml-matrix';
 import { describe, expect, it } from 'vitest';
 import { momentsOf } from '../../../src/core/learners/moments';
-import { fromRows, rowOf } from '../../../src/core/numeric/matrix';
+import { columnOf, fromRows } from '../../../src/core/numeric/matrix';
 import { gram } from '../../../src/core/numeric/products';
 import { normal, seededRandom } from '../../../src/core/numeric/random';
 import { dot, mean, sum, weightedMean } from '../../../src/core/numeric/summary';
@@ -172,8 +172,8 @@ describe.each(CASES)('$shape, intercept $intercept', ({ shape, intercept }) => {
         const residuals = apply(Matrix.eye(ROWS).sub(hat), y);
         const losses = hat.diag().map((leverage, i) => residuals[i] ** 2 * (1 + 2 * leverage));
         expectRelativelyClose(coefficientsAt(path, RIDGES[l]), apply(X, y));
-        expectRelativelyClose(rowOf(fits.residuals, l), residuals);
-        expectRelativelyClose(rowOf(fits.leverages, l), hat.diag());
+        expectRelativelyClose(columnOf(fits.residuals, l), residuals);
+        expectRelativelyClose(columnOf(fits.leverages, l), hat.diag());
         expectRelativelyClose(iwaic(fits, importance)[l], [weightedMean(losses, importance)]);
       });
     });
