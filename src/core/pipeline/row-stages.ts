@@ -2,7 +2,7 @@ import type { RowResults } from '../analysis';
 import type { NumberColumn } from '../features/dataset';
 import { formatPercent } from '../format';
 import { tabulate } from '../numeric/buffers';
-import { inverseRootAt } from '../regression/ridge-path';
+import { errorRootAt } from '../regression/ridge-path';
 import { inTargetUnits } from '../regression/target';
 import { intervalHalfWidths } from '../risk/conformal';
 import { rowsToLabel } from '../risk/label-next';
@@ -63,7 +63,7 @@ export function labelStage(
     const reach = rows.every((_, place) => labelled(place))
       ? fit.reach.test
       : fit.reach.test.map((value, place) => (labelled(place) ? NaN : value));
-    const root = inverseRootAt(fit.path, fit.ridge);
+    const root = errorRootAt(fit.path, fit.ridge);
     const picks = await run.executor.run(rowsToLabel, {
       basis: fit.basis,
       x: sample.x.test,

@@ -13,7 +13,7 @@ import { leftOutResidual } from './criteria/cross-validation';
 import { mixingOf } from './gaussian-bases';
 import { type FitSettings, heldOutResiduals } from './held-out';
 import { flatten, RIDGES } from './problem';
-import { coefficientsAt, inverseRootAt, type RidgePath, ridgePath } from './ridge-path';
+import { coefficientsAt, errorRootAt, type RidgePath, ridgePath } from './ridge-path';
 import type { Search } from './search';
 
 /** The model fitted to every training row. Its values are on the scale that it was fitted on. */
@@ -32,6 +32,9 @@ export interface Fit {
   /** For the sample's rows: the posterior variance of the fit there in units of σ², out of sample. */
   reach: PerSide<Float64Array>;
 }
+
+/** A row alone in its level has a variance set by λ only, which must not rule an average over rows. */
+export const MOST_TRAINING_REACH = 10;
 
 /** With a prior centred on μ, intercept included, the fit is μ plus a ridge fit to what μ leaves over. */
 export function coefficientsUnder(
@@ -111,7 +114,7 @@ export async function fitModel(
   // Under a free prior mean, a λ that outweighs the rows gives the least-squares fit, and its variance.
   const pulled = priorFlattening !== null && (priorFlattening === flattening || ridge > sample.counts.train);
   const judgedAs = pulled ? { ridge: RIDGES[0], flattening: priorFlattening } : { ridge, flattening };
-  const root = inverseRootAt(await pathOfAllRows(inputs, judgedAs.flattening), judgedAs.ridge);
+  const root = errorRootAt(await pathOfAllRows(inputs, judgedAs.flattening), judgedAs.ridge);
 
   const sampled = sample.rows.train.length < sample.counts.train;
   const [reach, predictions] = await Promise.all([
@@ -132,6 +135,8 @@ export async function fitModel(
     (weight, i) => weight * reach.train[i],
   );
   if (sampled) leaveOut(predictions.train, leverages, inputs);
-  reach.train = reach.train.map((value, i) => leftOutResidual(value, leverages[i]));
+  reach.train = reach.train.map((value, i) =>
+    Math.min(MOST_TRAINING_REACH, leftOutResidual(value, leverages[i])),
+  );
   return { basis, path, ridge, flattening, priorMean, judgedAs, coefficients, predictions, reach };
 }

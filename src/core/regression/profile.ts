@@ -10,7 +10,7 @@ import { perSide, SIDES } from '../sides';
 import { coefficientsUnder, type Fit } from './fit';
 import { mixingOf } from './gaussian-bases';
 import type { FitProfile } from './result';
-import { inverseValues, residualSquares } from './ridge-path';
+import { errorVariances, inverseValues, residualSquares } from './ridge-path';
 import type { Search } from './search';
 import { inTargetUnits } from './target';
 
@@ -58,7 +58,7 @@ export function profileOf(
     );
     const noise = residualSquares(path, ridge) / Math.max(1, freedom);
     const means = times(design, coefficientsUnder(path, ridge, fit.priorMean));
-    const reach = times(spread, inverses);
+    const reach = times(spread, errorVariances(path, ridge));
     const shiftedBy = (z: number): number[] =>
       Array.from(means, (mean, i) => inTargetUnits(mean + z * Math.sqrt(noise * (1 + reach[i])), scale));
     return { mean: shiftedBy(0), low: shiftedBy(-Z_90), high: shiftedBy(Z_90) };

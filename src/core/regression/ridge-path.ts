@@ -78,11 +78,32 @@ export function residualSquares(path: RidgePath, ridge: number): number {
   return Math.max(0, path.moments.squares - explained);
 }
 
+/**
+ * The fit's mean squared error along each direction, in units of σ²: (s + λ²/λ′)/(s + λ)² for a truth of prior
+ * variance σ²/λ′, which at λ′ = λ is the posterior variance. A tiny λ only says that the rows needed no penalty,
+ * not that a direction which they lack has a vast effect, so λ′ is at least σ² over the target's variance.
+ */
+export function errorVariances(path: RidgePath, ridge: number): Float64Array {
+  const { values, penalised, moments } = path;
+  const prior = Math.max(ridge, residualSquares(path, ridge) / moments.squares || 0);
+  return inverseValues(path, ridge).map(
+    (inverse, k) => inverse ** 2 * (values[k] + (k < penalised ? ridge ** 2 / prior : 0)),
+  );
+}
+
+function scaledDirections({ directions: { rows, cols, data } }: RidgePath, squares: Float64Array): Matrix {
+  const roots = squares.map(Math.sqrt);
+  return matrixOf(rows, cols, (i, k) => data[i * cols + k] * roots[k]);
+}
+
 /** (AᵀVA + λI)⁻¹ is this matrix times its transpose. */
 export function inverseRootAt(path: RidgePath, ridge: number): Matrix {
-  const roots = inverseValues(path, ridge).map(Math.sqrt);
-  const { rows, cols, data } = path.directions;
-  return matrixOf(rows, cols, (i, k) => data[i * cols + k] * roots[k]);
+  return scaledDirections(path, inverseValues(path, ridge));
+}
+
+/** R such that the fit's mean squared error at a row a is σ²·‖aᵀR‖². */
+export function errorRootAt(path: RidgePath, ridge: number): Matrix {
+  return scaledDirections(path, errorVariances(path, ridge));
 }
 
 /** The training rows' residuals and leverages: one column of each matrix for each λ. */

@@ -70,6 +70,8 @@ export interface BoundInputs {
   obstacle: Pick<BoundReport, 'status' | 'reason'> | null;
 }
 
+/** A bound this many times the forecast says nothing. */
+const USELESS_BOUND = 1e4;
 const NO_BOUNDS = { largestWeight: null, worstShare: null, chiSquare: null };
 
 /**
@@ -93,15 +95,16 @@ export function boundError({
   const chiSquare = chiSquareBound(losses, chi, m);
   if (m === Infinity) {
     const reason =
-      'M is infinite, since the test rows spread at least as widely as the training rows in some direction; only the χ² bound remains.';
-    const mseUpper = Math.max(chiSquare, forecastHigh);
+      'M is infinite, since the test rows spread at least as widely as the training rows in some direction.';
+    const useful = chiSquare < USELESS_BOUND * forecastHigh;
+    const [kept, mseUpper] = useful ? [chiSquare, Math.max(chiSquare, forecastHigh)] : [null, null];
     return {
       status: 'unbounded',
       reason,
       ...withheld,
       mExact: true,
       mseUpper,
-      bounds: { ...NO_BOUNDS, chiSquare },
+      bounds: { ...NO_BOUNDS, chiSquare: kept },
     };
   }
   const bounds = { largestWeight: m * mean(losses), worstShare: worstShareMean(losses, 1 / m), chiSquare };

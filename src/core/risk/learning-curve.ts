@@ -52,8 +52,8 @@ export function learningCurveOf(
     return [...rises, 0].map((rise) => Math.max(0, last[side] + rise));
   });
   const fitted = perSide((side) => {
-    // The theorem is asymptotic, so the smallest fits are drawn but not fitted.
-    const { bias, speed } = fitBiasAndSpeed(sizes.slice(-3), errors[side].slice(-3));
+    // The theorem is asymptotic, so the smallest fit is drawn but not fitted.
+    const { bias, speed } = fitBiasAndSpeed(sizes.slice(-4), errors[side].slice(-4));
     return speed > 0 ? { bias: Math.max(0, bias), speed } : { bias: last[side], speed: 0 };
   });
   const points = errors.train.map((error, k) => ({

@@ -2,12 +2,13 @@
 import { defineTask } from '../executor';
 import { type Basis, expand } from '../features/bases';
 import { momentsOf } from '../learners/moments';
-import { pick } from '../numeric/buffers';
+import { pick, tabulate } from '../numeric/buffers';
 import { inverseRoot, penalisedCholesky, solveCholesky } from '../numeric/decompose';
 import { type Matrix, pickRows, rowSquaredNorms, times } from '../numeric/matrix';
 import { multiply } from '../numeric/products';
 import { permutation, sampleIndices, seededRandom } from '../numeric/random';
 import { ascendingOrder, effectiveRows, mean, variance } from '../numeric/summary';
+import { MOST_TRAINING_REACH } from '../regression/fit';
 import { mixingOf } from '../regression/gaussian-bases';
 import type { FitSettings } from '../regression/held-out';
 import { flatten, type RegressionProblem } from '../regression/problem';
@@ -64,21 +65,22 @@ export const smallerFits = defineTask(
       const probes = { train: pickRows(design, unseen.subarray(0, PROBE_ROWS)), test: testProbe };
       const gap = coefficients.map((value, j) => value - fitted[j]);
       const disagreement = perSide((side) => mean(times(probes[side], gap).map((value) => value * value)));
-      const measured = mean(
-        Array.from(unseen, (row) => (problem.y[row] - predicted[row]) ** 2 - losses[row]),
+      const extra = tabulate(
+        unseen.length,
+        (i) => (problem.y[unseen[i]] - predicted[unseen[i]]) ** 2 - losses[unseen[i]],
       );
-      // Test rows have no labels, but the two fits' disagreement there does not need any.
-      const train = Math.max(measured, disagreement.train / 2);
+      // The two fits' disagreement needs no labels, and is steadier than the losses: they count only beyond their noise.
+      const train = Math.max(disagreement.train, mean(extra) - Math.sqrt(variance(extra) / extra.length));
       const root = inverseRoot(lower);
       const reachOn = ({ rows, cols, data }: Matrix): number => {
         const few = Math.min(rows, REACH_ROWS);
-        return mean(rowSquaredNorms(multiply({ rows: few, cols, data: data.subarray(0, few * cols) }, root)));
+        const reach = rowSquaredNorms(
+          multiply({ rows: few, cols, data: data.subarray(0, few * cols) }, root),
+        );
+        return mean(reach.map((value) => Math.min(MOST_TRAINING_REACH, value)));
       };
       return {
-        extraLoss: {
-          train,
-          test: Math.max(disagreement.test / 2, train + disagreement.test - disagreement.train),
-        },
+        extraLoss: { train, test: disagreement.test + train - disagreement.train },
         reach: perSide((side) => reachOn(probes[side])),
       };
     }

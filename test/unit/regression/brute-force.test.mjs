@@ -119,10 +119,9 @@ function complexity(A, y, weights, ridge, intercept, { noiseVariance, freeMean }
   const covariance = inputs.mmul(inputs.transpose()).div(ridge).add(Matrix.eye(A.rows));
   const { realEigenvalues } = new EigenvalueDecomposition(covariance, { assumeSymmetric: true });
   const misfit = dot(residuals, solve(covariance, column(residuals)).to1DArray());
-  const noise = noiseVariance ?? misfit / sum(weights);
-  return (
-    (sum(weights) * Math.log(2 * Math.PI * noise) + sum(realEigenvalues.map(Math.log)) + misfit / noise) / 2
-  );
+  const rows = sum(weights) - (intercept && !noiseVariance ? 1 : 0);
+  const noise = noiseVariance ?? misfit / rows;
+  return (rows * Math.log(2 * Math.PI * noise) + sum(realEigenvalues.map(Math.log)) + misfit / noise) / 2;
 }
 
 const CASES = Object.keys(SHAPES).flatMap((shape) =>
