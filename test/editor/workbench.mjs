@@ -4,12 +4,13 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { eventually } from './eventually.cjs';
 
+/** Editors close last, so that their going shows that the rest is done. */
 const RESET = [
-  'workbench.action.closeAllEditors',
-  'workbench.action.closePanel',
-  'notifications.clearAll',
   'covshift.forgetChoices',
+  'notifications.clearAll',
+  'workbench.action.closePanel',
   'workbench.view.explorer',
+  'workbench.action.closeAllEditors',
 ];
 export const KEYBINDINGS = [
   { key: 'ctrl+alt+f9', command: 'runCommands', args: { commands: RESET } },
@@ -25,10 +26,10 @@ export function workbench(page, workspace, out) {
       .locator('.monaco-list-row')
       .filter({ has: page.locator('.label-name').getByText(label, { exact: true }) })
       .first();
-  const choose = async (label) => {
+  const choose = async (label, patience) => {
     // A pointer left over the list raises a tooltip that takes the click.
     await page.mouse.move(0, 0);
-    await option(label).click();
+    await option(label).click(patience);
   };
   const input = quickInput.locator('.quick-input-box input');
 
@@ -66,8 +67,8 @@ export function workbench(page, workspace, out) {
         await page.keyboard.press('F1');
         await input.fill(`>${title}`, { timeout: 5000 });
         await option(title).waitFor({ timeout: 5000 });
+        await choose(title, { timeout: 20_000 });
       });
-      await choose(title);
     },
 
     /** Waits for the quick pick whose placeholder holds that text, and chooses an item. */
