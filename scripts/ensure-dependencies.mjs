@@ -21,6 +21,7 @@ if (!Object.keys(packages[''].devDependencies).every(isInstalled)) {
     '--ignore-scripts',
     '--no-audit',
     '--no-fund',
+    '--loglevel=error',
   ]);
   process.exitCode = status ?? 1;
 }
