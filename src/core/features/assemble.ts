@@ -3,7 +3,7 @@ import { inlineExecutor } from '../executor';
 import type { CellAddress } from '../findings';
 import { formatNumber, quoteColumn } from '../format';
 import type { Options } from '../options';
-import { perSide, SIDES, type Side } from '../sides';
+import { perSide, type Side } from '../sides';
 import type { DataColumn, Dataset, FileSummary, NumberColumn, Role } from './dataset';
 import { formatOf } from './file-notes';
 import type { JoinedFiles } from './files';
@@ -61,29 +61,23 @@ function summarize(files: JoinedFiles, chosen: ChosenRows, side: Side): FileSumm
   };
 }
 
-/** Refuses the first cell on these sides that `isBad`, by its line. */
+/** Refuses the first training cell that `isBad`, by its line. */
 function refuseCells(
   column: DataColumn | null,
-  sides: readonly Side[],
   isBad: (value: number) => boolean,
   rule: string,
   find: (address: CellAddress) => Whereabouts,
 ): void {
   if (column?.type !== 'number') return;
-  for (const side of sides) {
-    const row = column.values[side].findIndex(isBad);
-    if (row < 0) continue;
-    const { table, fileRow = 0 } = find({ side, row, column: column.name });
-    const [value, line] = [column.values[side][row], table.index.lines[fileRow]];
-    const found = Number.isNaN(value) ? 'missing' : formatNumber(value);
-    throw new InputError(
-      `${rule}, but ${quoteColumn(column.name)} is ${found} on line ${line} of ${table.name}.`,
-      {
-        file: table.name,
-        line,
-      },
-    );
-  }
+  const row = column.values.train.findIndex(isBad);
+  if (row < 0) return;
+  const { table, fileRow = 0 } = find({ side: 'train', row, column: column.name });
+  const [value, line] = [column.values.train[row], table.index.lines[fileRow]];
+  const found = Number.isNaN(value) ? 'missing' : formatNumber(value);
+  throw new InputError(
+    `${rule}, but ${quoteColumn(column.name)} is ${found} on line ${line} of ${table.name}.`,
+    { file: table.name, line },
+  );
 }
 
 function checkValues(
@@ -92,15 +86,9 @@ function checkValues(
   find: (address: CellAddress) => Whereabouts,
 ): void {
   if (options.targetTransform === 'log') {
-    refuseCells(target, SIDES, (value) => value <= -1, 'A log transform needs targets above -1', find);
+    refuseCells(target, (value) => value <= -1, 'A log transform needs targets above -1', find);
   }
-  refuseCells(
-    weight,
-    ['train'],
-    (value) => !(value >= 0),
-    'Each training row needs a weight of 0 or more',
-    find,
-  );
+  refuseCells(weight, (value) => !(value >= 0), 'Each training row needs a weight of 0 or more', find);
   if (weight?.values.train.every((value) => value === 0)) {
     throw new InputError(`Every weight in ${quoteColumn(weight.name)} is 0.`);
   }

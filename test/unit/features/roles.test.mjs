@@ -154,8 +154,9 @@ describe('the target, prediction and weights', () => {
   test('a prediction only in the test file says what to export', () =>
     expect(load('x,y\n1,2\n3,4\n', TEST, { prediction: 'pred' })).rejects.toThrow('cross_val_predict'));
 
-  test('a log transform takes 0 and refuses -1, by its line', async () => {
-    const withTarget = (y) => load(`x,y\n1,2\n\n3,${y}\n`, 'x\n1\n', { targetTransform: 'log' });
+  test('a log transform takes 0 and refuses -1 by its line, in training only', async () => {
+    const withTarget = (y) =>
+      load(`x,y\n1,2\n\n3,${y}\n`, 'x,y\n1,-5\n', { target: 'y', targetTransform: 'log' });
     expect(valuesOf(await withTarget(0), 'y')).toEqual([2, 0]);
     await expect(withTarget(-1)).rejects.toThrow('`y` is -1 on line 4 of train.csv');
   });
