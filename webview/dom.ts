@@ -57,15 +57,6 @@ export function setChildren(parent: HTMLElement, ...children: Child[]): void {
   (same ?? after.at(Math.min(place, after.length - 1)))?.focus({ preventScroll: true });
 }
 
-/** Makes a change while the control in use stays where it is on screen, whatever grows or shrinks above it. */
-export function keepingPlace(change: () => void): void {
-  const control = document.activeElement;
-  const top = control?.getBoundingClientRect().top ?? -1;
-  const inView = scrollY > 0 && top >= 0 && top < innerHeight;
-  change();
-  if (inView && control?.checkVisibility()) scrollBy(0, control.getBoundingClientRect().top - top);
-}
-
 /** A sentence of the core's, with the names between its backticks set as code. */
 export function prose(text: string): Child[] {
   return text.split(/`([^`]+)`/).map((piece, index) => (index % 2 ? el('code', {}, piece) : piece));

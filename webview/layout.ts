@@ -10,6 +10,7 @@ import { rowsSection } from './parts/rows';
 import { timelineSection } from './parts/timeline';
 import { verdict } from './parts/verdict';
 import { weightsSection } from './parts/weights';
+import { keepPlaceOnResize } from './place';
 import './styles/base.css';
 import './styles/page.css';
 import './styles/parts.css';
@@ -62,6 +63,7 @@ interface Extras {
 /** The page that the panel and the HTML report share. */
 export function mount(page: Page, { masthead, setup, sections = [], status }: Extras): void {
   const all = [...SECTIONS, ...sections];
+  keepPlaceOnResize();
   document.body.append(
     navigation(page, all),
     el(

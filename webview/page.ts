@@ -3,7 +3,8 @@ import type { PartialReport, Report } from '../src/core/report';
 import type { FromPanel, PanelState } from '../src/protocol';
 import { Plot } from './charts/plot';
 import type { PlotSpec } from './charts/spec';
-import { el, keepingPlace, setChildren, type Child } from './dom';
+import { el, setChildren, type Child } from './dom';
+import { keepingPlace } from './place';
 import type { Control } from './toolkit';
 
 /** All that the parts draw. */

@@ -10,17 +10,18 @@ const target = path.join(ROOT, 'media/screenshots/panel.png');
 const settings = {
   'breadcrumbs.enabled': false,
   'editor.fontSize': 12,
-  'editor.lineHeight': 24,
+  'editor.lineHeight': 27,
   'editor.occurrencesHighlight': 'off',
   'editor.selectionHighlight': false,
   'window.commandCenter': false,
   'window.title': 'homes',
+  'workbench.activityBar.location': 'hidden',
   'workbench.colorTheme': 'Dark Modern',
 };
 
 const vs = await launch({ extension: ROOT, out: path.join(ROOT, 'out/editor'), settings });
 try {
-  await vs.page.setViewportSize({ width: 1400, height: 980 });
+  await vs.page.setViewportSize({ width: 1400, height: 1080 });
   copySample(vs, 'homes');
   const panel = await openPanel(vs);
   await panel.getByRole('table', { name: 'Test rows to trust least' }).getByRole('button').first().click();
@@ -29,6 +30,7 @@ try {
   await vs.page.keyboard.press('Alt+F8');
   await vs.page.locator('.marker-widget').waitFor();
   await vs.command('View: Toggle Primary Side Bar Visibility');
+  await vs.command('View: Decrease Editor Width');
   await panel.locator('html').evaluate(() => scrollTo(0, 0));
   await plot(panel, 'Distribution of').waitFor();
   await vs.page.mouse.move(0, 0);

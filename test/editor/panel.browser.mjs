@@ -135,8 +135,12 @@ export default {
     await button(fit, 'Table').press('Enter');
     const point = fit.getByRole('button', { name: /^Training, line/ }).nth(5);
     const [pointLine] = /\d+/.exec(await point.textContent());
+    await point.focus();
+    const pointTop = await topOf(point);
     await point.press('Enter');
     await cursorAt(vs, pointLine);
+    // The file opens beside the panel and halves it.
+    await vs.eventually(async () => assert.ok(Math.abs((await topOf(point)) - pointTop) < 2));
     const row = panel.getByRole('table', { name: 'Heaviest training rows' }).getByRole('button').first();
     await row.press('Enter');
     await cursorAt(vs, await row.textContent());
