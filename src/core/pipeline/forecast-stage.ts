@@ -50,12 +50,7 @@ async function judge(run: Run, weighted: Weighted, target: NumberColumn, own: Ow
     seed,
   };
   const correction = weightedMean(losses, weights.train) / weightedMean(pick(losses, rows.train), importance);
-  const whole = {
-    correction: Number.isFinite(correction) ? correction : 1,
-    trainRows: sample.counts.train,
-    testRows: sample.counts.test,
-  };
-  (globalThis as any).__own = own;
+  const whole = { correction: Number.isFinite(correction) ? correction : 1, testRows: sample.counts.test };
   const forecast = await forecastLoss(problem, whole, run.executor);
   const sides = perSide((side) => ({
     rows: rows[side],

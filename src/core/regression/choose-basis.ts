@@ -3,19 +3,18 @@ import { type Basis, expand } from '../features/bases';
 import { assignFolds } from '../learners/folds';
 import { momentsOf } from '../learners/moments';
 import { indicesBetween, indicesWhere } from '../numeric/buffers';
-import { columnOf, times } from '../numeric/matrix';
+import { columnOf } from '../numeric/matrix';
 import { gram } from '../numeric/products';
 import { seededRandom } from '../numeric/random';
 import { indexOfMinimum, sum, weightedMean } from '../numeric/summary';
 import type { BasisName } from '../options';
-import type { PerSide } from '../sides';
 import { crossValidation } from './criteria/cross-validation';
 import { spreadAlong, testRisk } from './criteria/test-risk';
 import { gaussianBases, mixingOf } from './gaussian-bases';
 import { type Fold, heldOutResiduals } from './held-out';
 import { linearBasis, quadraticBasis, splineBasis } from './plain-bases';
 import { type RegressionProblem, RIDGES } from './problem';
-import { coefficientsAt, fitsAlong, residualSquares, ridgePath } from './ridge-path';
+import { fitsAlong, residualSquares, ridgePath } from './ridge-path';
 
 export interface Candidate {
   basis: Basis;
@@ -28,8 +27,6 @@ export interface Candidate {
   ordinaryScore: number;
   /** The residual variance, corrected for the fit's degrees of freedom. */
   noiseVariance: number;
-  /** Its fit at the sample's rows, at that best λ. */
-  fitted: PerSide<Float64Array>;
 }
 
 export interface BasisChoice {
@@ -52,11 +49,9 @@ const scoreBasis = defineTask(
     const design = expand(basis, x.train, mixing);
     const path = ridgePath(momentsOf(design, y), true);
     const fits = fitsAlong(path, design, y, RIDGES);
-    const testDesign = expand(basis, x.test, mixing);
-    const testSpread = spreadAlong(path, gram(testDesign), x.test.rows);
+    const testSpread = spreadAlong(path, gram(expand(basis, x.test, mixing)), x.test.rows);
     const risks = testRisk(path, fits, RIDGES, importance, testSpread);
     const best = indexOfMinimum(risks);
-    const coefficients = coefficientsAt(path, RIDGES[best]);
     const validations = crossValidation(fits);
     const ordinary = indexOfMinimum(validations);
     const freedom = y.length - sum(columnOf(fits.leverages, ordinary));
@@ -65,7 +60,6 @@ const scoreBasis = defineTask(
       // A fit with little freedom left can drive its residuals to nothing.
       noiseVariance: freedom > y.length / 2 ? corrected : validations[ordinary],
       ridge: RIDGES[best],
-      fitted: { train: times(design, coefficients), test: times(testDesign, coefficients) },
       score: risks[best],
       validation: crossValidation(fits, importance.map(Math.sqrt))[best],
       ordinaryScore: risks[ordinary],
@@ -96,13 +90,10 @@ async function gaussianCandidates(
   );
   return Promise.all(
     whole.map(async (basis, kind) => {
-      const { ridge, score, validation, ordinaryScore, noiseVariance, fitted } = await executor.run(
-        scoreBasis,
-        {
-          problem,
-          basis,
-        },
-      );
+      const { ridge, score, validation, ordinaryScore, noiseVariance } = await executor.run(scoreBasis, {
+        problem,
+        basis,
+      });
       const folds = byFold.map((bases, fold) => ({
         basis: bases[kind],
         rows: indicesWhere(count, (i) => foldOf[i] === fold),
@@ -119,7 +110,6 @@ async function gaussianCandidates(
         score: score * optimism,
         optimism,
         ordinaryScore,
-        fitted,
         noiseVariance: noiseVariance * optimism,
       };
     }),

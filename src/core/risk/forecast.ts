@@ -20,7 +20,6 @@ export interface LossForecast {
 export interface WholeFiles {
   /** The weighted mean loss over every training row, divided by that over the sample's. */
   correction: number;
-  trainRows: number;
   testRows: number;
 }
 
@@ -83,7 +82,6 @@ export async function forecastLoss(
   const factor = (estimate * growth.length) / dot(expectedLoss.test, growth);
   expectedLoss.test = expectedLoss.test.map((loss, i) => loss * growth[i] * factor);
   const width = Math.exp(Math.min(20, Z_90 * logSpread(problem, expectedLoss, logs, whole)));
-  (globalThis as any).__dump?.({ problem, expectedLoss, logs, growth });
   const roots = importance.map(Math.sqrt);
   const absolutePerRoot =
     weightedMean(residuals.map(Math.abs), roots) / weightedMean(expectedLoss.train.map(Math.sqrt), roots);
