@@ -8,6 +8,7 @@ import {
   solveCholesky,
   symmetricEigen,
 } from '../../../src/core/numeric/decompose';
+import { gramEigen } from '../../../src/core/numeric/gram-eigen';
 import { fromRows, matrixOf, plusDiagonal, times, transpose } from '../../../src/core/numeric/matrix';
 import { exponentiate, gaussianKernel, gram, multiply } from '../../../src/core/numeric/products';
 import { normal, sampleIndices, seededRandom } from '../../../src/core/numeric/random';
@@ -95,4 +96,11 @@ it('samples every index equally often, without repeats', () => {
     for (const index of new Set(sampleIndices(10, 3, seededRandom(trial)))) counts[index] += 1 / 5000;
   }
   expectClose(counts, new Array(10).fill(0.3), 0.025);
+});
+
+it('finds the eigenpairs of a large Gram matrix from those of its few rows', () => {
+  const a = draw(30, 720);
+  const { values, vectors } = gramEigen(gram(a));
+  expectClose(values, symmetricEigen(gram(transpose(a))).values, 1e-8);
+  expectClose(gram(transpose(vectors), values).data, gram(a).data);
 });
