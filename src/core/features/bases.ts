@@ -1,6 +1,9 @@
-import { type Matrix, pickColumns, zeros } from '../numeric/matrix';
+import { rowRanges } from '../executor';
+import { blockRowsFor, dense } from '../numeric/dense-kernels';
+import { type Matrix, pickColumns, rowsBetween, zeros } from '../numeric/matrix';
 import { gaussianKernel, multiply } from '../numeric/products';
 import type { BasisName } from '../options';
+import { BLOCK_ROWS } from './encode-rows';
 import { applyWarps, type Warp } from './warp';
 
 /** A bell around each centre c, in the distance ‖xP − c‖ among some of the encoded inputs, unskewed. */
@@ -43,45 +46,87 @@ export function withinLimits(x: Matrix, limits: Basis['limits']): Matrix {
 }
 
 /** Each bump is three Gaussians, each half as wide as the last: one λ then serves smooth and rough truths. */
-export function bumpKernel(points: Matrix, centres: Matrix): Matrix {
-  const kernel = gaussianKernel(points, centres, 0.18);
-  const { data } = kernel;
-  for (let i = 0; i < data.length; i++) {
-    // The floor keeps the powers clear of denormal numbers, which are very slow.
-    const wide = data[i] + 1e-18;
-    const middle = wide * wide * wide * wide;
-    data[i] = wide + 0.2 * middle + 0.04 * middle * middle * middle * middle;
-  }
-  return kernel;
+export function bumpKernel(points: Matrix, centres: Matrix, room?: Float64Array): Matrix {
+  return gaussianKernel(points, centres, 0.18, { room, finish: dense.kernels.bumpShape });
 }
 
-function bumpValues({ features, warps, projection, centres }: Bumps, x: Matrix): Matrix {
-  return bumpKernel(multiply(applyWarps(pickColumns(x, features), warps), projection), centres);
+/** The table that the kernel `writeTerms` reads. */
+function termTable({ linearScales, hinges, products }: Basis): Float64Array {
+  const table = new Float64Array(linearScales.length + 3 * (hinges.length + products.length));
+  const offsets = new Int32Array(table.buffer);
+  table.set(linearScales);
+  let at = linearScales.length;
+  for (const { feature, knot, scale } of hinges) {
+    offsets[2 * at++] = 8 * feature;
+    table[at++] = knot;
+    table[at++] = scale;
+  }
+  for (const { first, second, scale } of products) {
+    offsets[2 * at++] = 8 * first;
+    offsets[2 * at++] = 8 * second;
+    table[at++] = scale;
+  }
+  return table;
 }
 
-/** `mixing`, if given, multiplies the bumps. */
-export function expand(basis: Basis, inputs: Matrix, mixing: Matrix | null = null): Matrix {
-  const x = withinLimits(inputs, basis.limits);
-  const design = zeros(x.rows, termCount(basis));
-  const raw = basis.bumps && bumpValues(basis.bumps, x);
-  const bumps = raw && mixing ? multiply(raw, mixing) : raw;
-  const { data, cols } = x;
-  const { linearScales, hinges, products } = basis;
-  const out = design.data;
-  for (let i = 0, at = 0, row = 0; i < x.rows; i++, row += cols) {
-    if (bumps) {
-      out.set(bumps.data.subarray(i * bumps.cols, (i + 1) * bumps.cols), at);
-      at += bumps.cols;
-    }
-    for (let j = 0; j < cols; j++) out[at++] = linearScales[j] * data[row + j];
-    for (let k = 0; k < hinges.length; k++) {
-      const beyond = hinges[k].scale * (data[row + hinges[k].feature] - hinges[k].knot);
-      out[at++] = (beyond + Math.abs(beyond)) / 2;
-    }
-    for (let k = 0; k < products.length; k++) {
-      out[at++] = products[k].scale * data[row + products[k].first] * data[row + products[k].second];
-    }
-    out[at++] = 1;
+function writeTerms(basis: Basis, table: Float64Array, x: Matrix, bumps: Matrix, out: Float64Array): void {
+  const [terms, cols] = [termCount(basis), x.cols];
+  const blockRows = blockRowsFor(terms);
+  const [tableAt, inputs, given, block] = dense.reserve(
+    table.length,
+    blockRows * cols,
+    blockRows * bumps.cols,
+    blockRows * terms,
+  );
+  dense.put(tableAt, table);
+  for (let start = 0; start < x.rows; start += blockRows) {
+    const count = Math.min(blockRows, x.rows - start);
+    dense.put(inputs, x.data, start * cols, count * cols);
+    dense.put(given, bumps.data, start * bumps.cols, count * bumps.cols);
+    const { hinges, products } = basis;
+    dense.kernels.writeTerms(
+      given,
+      bumps.cols,
+      inputs,
+      count,
+      cols,
+      tableAt,
+      hinges.length,
+      products.length,
+      block,
+    );
+    out.set(dense.view(block, count * terms), start * terms);
   }
-  return design;
+}
+
+/** Turns encoded inputs into a design, in `room` if that is given. */
+type Expansion = (x: Matrix, room?: Float64Array) => Matrix;
+
+/** For many blocks of rows, which then share the work space. `mixing`, if given, multiplies the bumps. */
+export function expansionOf(basis: Basis, mixing: Matrix | null = null): Expansion {
+  const [terms, table] = [termCount(basis), termTable(basis)];
+  const bumpCount = basis.bumps?.centres.rows ?? 0;
+  const [raw, mixed] = [bumpCount, mixing ? bumpCount : 0].map((cols) => new Float64Array(BLOCK_ROWS * cols));
+  const bumpsAt = (x: Matrix): Matrix => {
+    if (!basis.bumps) return zeros(x.rows, 0);
+    const { features, warps, projection, centres } = basis.bumps;
+    const values = bumpKernel(
+      multiply(applyWarps(pickColumns(x, features), warps), projection),
+      centres,
+      raw,
+    );
+    return mixing ? multiply(values, mixing, { room: mixed }) : values;
+  };
+  return (inputs, room) => {
+    const data = room?.subarray(0, inputs.rows * terms) ?? new Float64Array(inputs.rows * terms);
+    for (const { start, end } of rowRanges(inputs.rows, BLOCK_ROWS)) {
+      const x = withinLimits(rowsBetween(inputs, start, end), basis.limits);
+      writeTerms(basis, table, x, bumpsAt(x), data.subarray(start * terms));
+    }
+    return { rows: inputs.rows, cols: terms, data };
+  };
+}
+
+export function expand(basis: Basis, x: Matrix, mixing: Matrix | null = null): Matrix {
+  return expansionOf(basis, mixing)(x);
 }

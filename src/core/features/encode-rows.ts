@@ -76,7 +76,7 @@ export function encodeRows(sources: FeatureSource[], rows: Uint32Array, data?: F
   return x;
 }
 
-const BLOCK_ROWS = 1024;
+export const BLOCK_ROWS = 1024;
 
 /** Visits a range of rows a block at a time, so that no pass holds a matrix of the whole file. */
 export function forEachBlock(

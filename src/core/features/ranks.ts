@@ -1,5 +1,5 @@
+import { blockRowsFor, dense, storeRows } from '../numeric/dense-kernels';
 import { type Matrix, sortedSample, zeros } from '../numeric/matrix';
-import { countBelow } from '../numeric/summary';
 
 /** A piecewise linear map from a value to its rank, scaled to about mean 0 and variance 1. Ties share a rank. */
 export interface RankScale {
@@ -8,6 +8,8 @@ export interface RankScale {
 }
 
 const KNOTS = 60;
+/** Room for every knot, both ends among them, and one more. */
+const SLOTS = 64;
 /** The largest rank on that scale. */
 export const RANK_LIMIT = Math.sqrt(3);
 
@@ -24,24 +26,14 @@ function rankScaleOf(sorted: Float64Array): RankScale {
   return { knots: Float64Array.from(knots), ranks: Float64Array.from(ranks) };
 }
 
-function writeRanks(
-  { knots, ranks }: RankScale,
-  from: Float64Array,
-  to: Float64Array,
-  start: number,
-  end: number,
-  step: number,
-): void {
-  const last = knots.length - 1;
-  for (let at = start; at < end; at += step) {
-    const value = from[at];
-    const above = countBelow(knots, value);
-    if (above === 0) to[at] = ranks[0];
-    else if (above > last) to[at] = ranks[last];
-    else {
-      const share = (value - knots[above - 1]) / (knots[above] - knots[above - 1]);
-      to[at] = ranks[above - 1] + share * (ranks[above] - ranks[above - 1]);
-    }
+/** The table that the kernel `writeRanks` reads. It is flat before the first knot and after the last. */
+function writeTable({ knots, ranks }: RankScale, table: Float64Array): void {
+  table.fill(0).fill(Infinity, 0, SLOTS).set(knots);
+  table.set(knots, SLOTS + 1);
+  table.set(ranks, 2 * SLOTS + 1);
+  table[2 * SLOTS] = ranks[0];
+  for (let k = 1; k < knots.length; k++) {
+    table[3 * SLOTS + k] = (ranks[k] - ranks[k - 1]) / (knots[k] - knots[k - 1]);
   }
 }
 
@@ -51,9 +43,14 @@ export function rankScalesOf(x: Matrix): RankScale[] {
 
 export function toRanks({ rows, cols, data }: Matrix, scales: RankScale[]): Matrix {
   const ranks = zeros(rows, cols);
-  for (let start = 0; start < data.length; start += 256 * cols) {
-    const end = Math.min(data.length, start + 256 * cols);
-    for (let j = 0; j < cols; j++) writeRanks(scales[j], data, ranks.data, start + j, end, cols);
+  const blockRows = blockRowsFor(cols);
+  const [tables, block] = dense.reserve(4 * SLOTS * cols, blockRows * cols);
+  scales.forEach((scale, j) => writeTable(scale, dense.view(tables + 32 * SLOTS * j, 4 * SLOTS)));
+  for (let start = 0; start < rows; start += blockRows) {
+    const count = Math.min(blockRows, rows - start);
+    dense.put(block, data, start * cols, count * cols);
+    dense.kernels.writeRanks(block, count, cols, tables);
+    storeRows(ranks, block, cols, start, count);
   }
   return ranks;
 }

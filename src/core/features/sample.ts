@@ -6,8 +6,8 @@ import type { DataColumn } from './dataset';
 import { encodeRows, type FeatureSource, featureSources } from './encode-rows';
 import { type Feature, fitEncoding } from './encoding';
 
-/** Searches see at most this many rows of each side; beyond it their choices hardly change. */
-export const SAMPLE_ROWS = 10_000;
+/** Searches see at most this many rows; beyond it their choices hardly change. Test rows enter only as averages. */
+export const SAMPLE_ROWS: PerSide<number> = { train: 10_000, test: 5000 };
 
 /** The encoded inputs: a way to reach every row, and a matrix of the rows that the searches see. */
 export interface EncodedSample {
@@ -20,7 +20,9 @@ export interface EncodedSample {
 }
 
 export function encodeSample(inputs: DataColumn[], counts: PerSide<number>, seed: number): EncodedSample {
-  const rows = perSide((side) => sampleIndices(counts[side], SAMPLE_ROWS, seededRandom(seed, 'sample')));
+  const rows = perSide((side) =>
+    sampleIndices(counts[side], SAMPLE_ROWS[side], seededRandom(seed, 'sample')),
+  );
   const features = fitEncoding(inputs, rows);
   const sources = perSide((side) => featureSources(features, inputs, side));
   const x = perSide((side) =>

@@ -1,4 +1,4 @@
-import { BINS, quantileCuts, writeBins } from '../learners/binning';
+import { BINS, binsOf, quantileCuts } from '../learners/binning';
 import { tabulate } from '../numeric/buffers';
 import type { Matrix } from '../numeric/matrix';
 import { ascendingOrder, mean, variance } from '../numeric/summary';
@@ -6,9 +6,8 @@ import { ascendingOrder, mean, variance } from '../numeric/summary';
 /** At most `count` columns, ascending: those whose bins explain most of `y` beyond what chance would. */
 export function screenFeatures(x: Matrix, y: Float64Array, count: number): number[] {
   if (x.cols <= count) return Array.from({ length: x.cols }, (_, j) => j);
-  const bins = new Uint8Array(x.data.length);
   const cuts = quantileCuts(x).map((all) => (all.length < 8 ? all : all.filter((_, k) => k % 4 === 3)));
-  writeBins(x, cuts, bins);
+  const bins = binsOf(x, cuts);
   const [centre, spread] = [mean(y), variance(y)];
   const sums = new Float64Array(x.cols * BINS);
   const counts = new Float64Array(x.cols * BINS);

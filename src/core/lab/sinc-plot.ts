@@ -1,5 +1,5 @@
 // One drawn sample and what is learnt from it: the material of Figures 2 and 4.
-import { times } from '../numeric/matrix';
+import { times } from '../numeric/products';
 import { seededRandom } from '../numeric/random';
 import { effectiveRows, evenlySpaced } from '../numeric/summary';
 import { posteriorOf, predictive, type Prior } from '../regression/bayes';

@@ -1,7 +1,7 @@
 // Sugiyama's toy problem: ten Gaussians on [−π, π], and a truth in or near their span.
 import { momentsOf } from '../learners/moments';
-import { asColumn, type Matrix, times } from '../numeric/matrix';
-import { gaussianKernel } from '../numeric/products';
+import { asColumn, type Matrix } from '../numeric/matrix';
+import { gaussianKernel, times } from '../numeric/products';
 import { dot, evenlySpaced } from '../numeric/summary';
 import { coefficientsAt, ridgePath } from '../regression/ridge-path';
 import { sinc } from './sinc-world';

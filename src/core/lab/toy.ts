@@ -1,8 +1,8 @@
 // Ĵ_test against the J_test that it estimates. The inputs stay fixed, and each trial draws new noise.
 import { momentsOf } from '../learners/moments';
 import { tabulate } from '../numeric/buffers';
-import { type Matrix, times, transpose } from '../numeric/matrix';
-import { gram, multiply } from '../numeric/products';
+import { type Matrix, transpose } from '../numeric/matrix';
+import { gram, multiply, times } from '../numeric/products';
 import { normal, seededRandom } from '../numeric/random';
 import { dot, evenlySpaced, indexOfMinimum, quantileOfSorted } from '../numeric/summary';
 import { jTest, unbiasedNoiseVariance, yardstickOf } from '../regression/criteria/j-test';

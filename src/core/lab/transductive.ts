@@ -1,8 +1,8 @@
 // The comparison in Sugiyama's slides: Ĵ_test, LOO and SC each choose λ, and the test rows judge them.
 import { momentsOf } from '../learners/moments';
 import { indicesBetween, pick } from '../numeric/buffers';
-import { pickRows, times } from '../numeric/matrix';
-import { gaussianKernel, gram } from '../numeric/products';
+import { pickRows } from '../numeric/matrix';
+import { gaussianKernel, gram, times } from '../numeric/products';
 import { permutation, type Random, sampleIndices, seededRandom } from '../numeric/random';
 import { evenlySpaced, indexOfMinimum, mean } from '../numeric/summary';
 import { crossValidation } from '../regression/criteria/cross-validation';

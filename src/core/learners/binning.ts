@@ -1,8 +1,9 @@
 import { type Matrix, sortedSample } from '../numeric/matrix';
-import { countBelow } from '../numeric/summary';
+import { trees } from './tree-kernels';
 
 export const BINS = 32;
 const ROWS_FOR_CUTS = 1024;
+const BLOCK_ROWS = 256;
 
 /** For each column, ascending cuts that split its values into at most BINS groups of like size. */
 export function quantileCuts(x: Matrix): Float64Array[] {
@@ -22,9 +23,17 @@ export function quantileCuts(x: Matrix): Float64Array[] {
   });
 }
 
-/** Writes each entry's bin, row by row. */
-export function writeBins({ rows, cols, data }: Matrix, cuts: Float64Array[], bins: Uint8Array): void {
-  for (let i = 0, at = 0; i < rows; i++) {
-    for (let j = 0; j < cols; j++, at++) bins[at] = countBelow(cuts[j], data[at]);
+/** Each entry's bin, row by row. */
+export function binsOf({ rows, cols, data }: Matrix, cuts: Float64Array[]): Uint8Array {
+  const bins = new Uint8Array(rows * cols);
+  const [table, block, found] = trees.reserve(BINS * cols, BLOCK_ROWS * cols, (BLOCK_ROWS * cols) / 8);
+  trees.view(table, BINS * cols).fill(Infinity);
+  cuts.forEach((own, j) => trees.put(table + 8 * BINS * j, own));
+  for (let start = 0; start < rows; start += BLOCK_ROWS) {
+    const count = Math.min(BLOCK_ROWS, rows - start);
+    trees.put(block, data, start * cols, count * cols);
+    trees.kernels.writeBins(block, count, cols, table, found);
+    bins.set(new Uint8Array(trees.kernels.memory.buffer, found, count * cols), start * cols);
   }
+  return bins;
 }

@@ -1,14 +1,11 @@
-import bytes from '../../kernels/trees.wasm';
 import { indicesWhere, pick, tabulate } from '../numeric/buffers';
 import type { Matrix } from '../numeric/matrix';
 import { permutation, type Random } from '../numeric/random';
 import { mean } from '../numeric/summary';
-import { KernelModule } from '../numeric/wasm';
-import { BINS, quantileCuts, writeBins } from './binning';
+import { BINS, binsOf, quantileCuts } from './binning';
 import { assignFolds } from './folds';
 import { type Link, LINKS } from './links';
-
-const trees = new KernelModule<Record<'growTree' | 'applyTree', (...values: number[]) => void>>(bytes);
+import { trees } from './tree-kernels';
 
 export interface BoostingSettings {
   link: Link;
@@ -55,7 +52,8 @@ export function crossFitTrees(
   const link = LINKS[settings.link];
   const folds = Math.max(2, Math.min(settings.folds, x.rows));
   const foldOf = assignFolds(x.rows, folds, random);
-  const { scores, addTree } = prepareBoosting(x, y, others, { ...settings, folds });
+  const { scores, addTree, lossOn } = prepareBoosting(x, y, others, { ...settings, folds });
+  const held = scores.map((_, fold) => indicesWhere(x.rows, (i) => foldOf[i] === fold));
   const fitted = scores.map((foldScores, fold) => {
     const rows = indicesWhere(x.rows, (i) => foldOf[i] !== fold);
     foldScores.fill(link.score(mean(rows.length ? pick(y, rows) : y)));
@@ -64,8 +62,7 @@ export function crossFitTrees(
 
   let best = { loss: Infinity, round: 0, scores: scores.map((values) => values.slice()) };
   for (let round = 0; ; round++) {
-    let loss = 0;
-    for (let i = 0; i < x.rows; i++) loss += link.loss(y[i], scores[foldOf[i]][i]);
+    const loss = held.reduce((total, rows, fold) => total + lossOn(fold, rows), 0);
     if (loss < best.loss) {
       best = { loss, round, scores: best.scores };
       scores.forEach((values, fold) => best.scores[fold].set(values));
@@ -73,11 +70,12 @@ export function crossFitTrees(
     if (round === settings.rounds || round - best.round >= settings.patience || x.cols === 0) break;
     fitted.forEach((rows, fold) => addTree(fold, rows, Math.floor(random() * rows.length)));
   }
+  const means = best.scores.map((values) => values.map(link.mean));
   return {
-    heldOut: tabulate(x.rows, (i) => link.mean(best.scores[foldOf[i]][i])),
+    heldOut: tabulate(x.rows, (i) => means[foldOf[i]][i]),
     others: tabulate(
       others.rows,
-      (i) => best.scores.reduce((total, values) => total + link.mean(values[x.rows + i]), 0) / folds,
+      (i) => means.reduce((total, values) => total + values[x.rows + i], 0) / folds,
     ),
   };
 }
@@ -87,42 +85,60 @@ interface Boosting {
   scores: Float64Array[];
   /** Grows a tree on the run of shuffled `rows` that starts at `from`, and adds it to the fold's scores. */
   addTree: (fold: number, rows: Uint32Array, from: number) => void;
+  lossOn: (fold: number, rows: Uint32Array) => number;
 }
 
 function prepareBoosting(x: Matrix, y: Float64Array, others: Matrix, settings: BoostingSettings): Boosting {
   const { depth, rate, leastLeaf } = settings;
-  const { cols } = x;
-  const all = x.rows + others.rows;
-  const [binSpace, chosenSpace, pairs, nodes, histograms, splits, totals, ...scores] = trees.scratch(
-    Math.ceil((all * cols) / 8),
-    x.rows,
-    2 * x.rows,
-    x.rows,
+  const { rows: count, cols } = x;
+  const all = count + others.rows;
+  const cuts = quantileCuts(x);
+  const [ownBins, otherBins] = [binsOf(x, cuts), binsOf(others, cuts)];
+  const [bins, observed, chosen, pairs, work, histograms, splits, totals, ...scores] = trees.reserve(
+    (all * cols) / 8 + 1,
+    count,
+    count,
+    2 * count,
+    count + 1,
     (2 * BINS * cols) << depth,
     1 << depth,
     4 << depth,
     ...new Array<number>(settings.folds).fill(all),
   );
-  const bins = new Uint8Array(binSpace.buffer, binSpace.byteOffset, all * cols);
-  const chosen = new Int32Array(chosenSpace.buffer, chosenSpace.byteOffset, x.rows);
-  const cuts = quantileCuts(x);
-  writeBins(x, cuts, bins);
-  writeBins(others, cuts, bins.subarray(x.data.length));
-  const link = LINKS[settings.link];
-  const tree = [splits.byteOffset, totals.byteOffset, depth];
+  const { memory, writePairs, growTree, applyTree, heldOutLoss } = trees.kernels;
+  new Uint8Array(memory.buffer).set(ownBins, bins);
+  new Uint8Array(memory.buffer).set(otherBins, bins + ownBins.length);
+  trees.put(observed, y);
+  const chosenRows = new Uint32Array(memory.buffer, chosen, count);
+  const link = LINKS[settings.link].code;
 
-  function addTree(fold: number, rows: Uint32Array, from: number): void {
-    const own = scores[fold];
-    const count = Math.ceil(settings.subsample * rows.length);
-    for (let k = 0, at = from; k < count; k++, at = at + 1 === rows.length ? 0 : at + 1) {
-      const row = (chosen[k] = rows[at]);
-      const expected = link.mean(own[row]);
-      pairs[2 * k] = y[row] - expected;
-      pairs[2 * k + 1] = link.curvature(expected);
-    }
-    const sample = [chosen.byteOffset, pairs.byteOffset, count, nodes.byteOffset, histograms.byteOffset];
-    trees.kernels.growTree(bins.byteOffset, cols, ...sample, ...tree, leastLeaf, LEAF_PENALTY);
-    trees.kernels.applyTree(bins.byteOffset, cols, all, own.byteOffset, ...tree, rate, LEAF_PENALTY);
-  }
-  return { scores, addTree };
+  return {
+    scores: scores.map((address) => trees.view(address, all)),
+    addTree(fold, rows, from) {
+      const size = Math.ceil(settings.subsample * rows.length);
+      const first = rows.subarray(from, from + size);
+      chosenRows.set(first);
+      chosenRows.set(rows.subarray(0, size - first.length), first.length);
+      writePairs(link, observed, scores[fold], chosen, size, work, pairs);
+      growTree(
+        bins,
+        cols,
+        chosen,
+        pairs,
+        size,
+        work,
+        histograms,
+        splits,
+        totals,
+        depth,
+        leastLeaf,
+        LEAF_PENALTY,
+      );
+      applyTree(bins, cols, all, scores[fold], splits, totals, depth, rate, LEAF_PENALTY);
+    },
+    lossOn(fold, rows) {
+      chosenRows.set(rows);
+      return heldOutLoss(link, observed, scores[fold], chosen, rows.length, work);
+    },
+  };
 }

@@ -1,7 +1,8 @@
 import { tabulate } from '../numeric/buffers';
 import { penalisedCholesky, solveCholesky } from '../numeric/decompose';
-import { type Matrix, times, transposeTimes } from '../numeric/matrix';
-import { exponentiate, gram } from '../numeric/products';
+import { dense } from '../numeric/dense-kernels';
+import type { Matrix } from '../numeric/matrix';
+import { gram, times, transposeTimes } from '../numeric/products';
 import { dot } from '../numeric/summary';
 
 export interface LogisticProblem {
@@ -34,26 +35,16 @@ export interface Derivatives {
 }
 
 export function likelihoodOf(y: Float64Array, scores: Float64Array): Likelihood {
-  const residuals = new Float64Array(y.length);
-  const curvatures = new Float64Array(y.length);
-  for (let i = 0; i < y.length; i++) curvatures[i] = -Math.abs(scores[i]);
-  const odds = exponentiate(curvatures);
-  let loss = 0;
-  // Factors between 1 and 2 can be multiplied by the hundred, so that few logarithms are taken.
-  let product = 1;
-  for (let i = 0; i < y.length; i++) {
-    const likelier = 1 / (1 + odds[i]);
-    const positive = Number(scores[i] > 0);
-    loss += (positive - y[i]) * scores[i];
-    product *= 1 + odds[i];
-    if (product > 1e100) {
-      loss += Math.log(product);
-      product = 1;
-    }
-    residuals[i] = y[i] - (positive + (1 - positive) * odds[i]) * likelier;
-    curvatures[i] = odds[i] * likelier * likelier;
-  }
-  return { residuals, curvatures, loss: loss + Math.log(product) };
+  const count = y.length;
+  const [labels, given, curvatures] = dense.reserve(count, count, count + 1);
+  dense.put(labels, y);
+  dense.put(given, scores);
+  const loss = dense.kernels.logisticLikelihood(labels, given, curvatures, count);
+  return {
+    residuals: dense.view(labels, count).slice(),
+    curvatures: dense.view(curvatures, count).slice(),
+    loss,
+  };
 }
 
 export function derivativesAt(

@@ -1,5 +1,5 @@
-import { type Matrix, transposeTimes } from '../numeric/matrix';
-import { gram } from '../numeric/products';
+import type { Matrix } from '../numeric/matrix';
+import { gram, transposeTimes } from '../numeric/products';
 import { dot, sum } from '../numeric/summary';
 
 /** All that weighted least squares needs from the rows. Moments of separate blocks of rows add up. */

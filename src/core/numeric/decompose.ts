@@ -49,7 +49,7 @@ export function symmetricEigen(matrix: Matrix): Eigen {
     throw new Error('An eigendecomposition did not converge.');
   }
   const vectors = zeros(size, size);
-  storeRows(vectors, rows, stride);
+  storeRows(vectors, rows.byteOffset, stride);
   return sortedEigen(
     d.map((value) => value * scale),
     vectors,
@@ -70,7 +70,7 @@ export function cholesky(matrix: Matrix): Matrix {
     loadRows(a, stride, matrix);
     if (dense.kernels.cholesky(a.byteOffset, size, stride)) {
       const lower = zeros(size, size);
-      storeRows(lower, a, stride);
+      storeRows(lower, a.byteOffset, stride);
       return lower;
     }
   }
@@ -110,7 +110,7 @@ export function inverseRoot(lower: Matrix): Matrix {
   loadRows(given, stride, lower);
   dense.kernels.invertLower(given.byteOffset, inverse.byteOffset, size, stride);
   const result = zeros(size, size);
-  storeRows(result, inverse, stride);
+  storeRows(result, inverse.byteOffset, stride);
   return transpose(result);
 }
 

@@ -32,6 +32,11 @@ export function rowOf(matrix: Matrix, i: number): Float64Array {
   return matrix.data.subarray(i * matrix.cols, (i + 1) * matrix.cols);
 }
 
+/** A view, not a copy. */
+export function rowsBetween({ cols, data }: Matrix, start: number, end: number): Matrix {
+  return { rows: end - start, cols, data: data.subarray(start * cols, end * cols) };
+}
+
 export function columnOf({ rows, cols, data }: Matrix, j: number): Float64Array {
   const column = new Float64Array(rows);
   for (let i = 0; i < rows; i++) column[i] = data[i * cols + j];
@@ -76,58 +81,31 @@ export function stackRows(top: Matrix, bottom: Matrix): Matrix {
   return both;
 }
 
+function writeColumns({ rows, cols, data }: Matrix, to: Float64Array, offset: number, width: number): void {
+  for (let i = 0, from = 0; i < rows; i++, offset += width) {
+    for (let j = 0; j < cols; j++) to[offset + j] = data[from++];
+  }
+}
+
 export function joinColumns(...parts: Matrix[]): Matrix {
   const width = parts.reduce((total, part) => total + part.cols, 0);
-  const joined = new Float64Array(parts[0].rows * width);
+  const joined = zeros(parts[0].rows, width);
   let offset = 0;
-  for (const { rows, cols, data } of parts) {
-    for (let i = 0; i < rows; i++) {
-      for (let j = 0; j < cols; j++) joined[i * width + offset + j] = data[i * cols + j];
-    }
-    offset += cols;
+  for (const part of parts) {
+    writeColumns(part, joined.data, offset, width);
+    offset += part.cols;
   }
-  return { rows: parts[0].rows, cols: width, data: joined };
+  return joined;
 }
 
-// The products with a vector take rows in pairs, so that two sums are in flight at once.
-
-/** A·v */
-export function times({ rows, cols, data }: Matrix, vector: ArrayLike<number>): Float64Array {
-  const factors = vector instanceof Float64Array ? vector : Float64Array.from(vector);
-  const result = new Float64Array(rows);
-  for (let i = 0; i < rows; i += 2) {
-    const next = Math.min(i + 1, rows - 1);
-    let first = 0;
-    let second = 0;
-    for (let j = 0, a = i * cols, b = next * cols; j < cols; j++) {
-      first += data[a + j] * factors[j];
-      second += data[b + j] * factors[j];
-    }
-    result[i] = first;
-    result[next] = second;
-  }
-  return result;
-}
-
-/** Aᵀ·v */
-export function transposeTimes({ rows, cols, data }: Matrix, vector: ArrayLike<number>): Float64Array {
-  const result = new Float64Array(cols);
-  for (let i = 0; i < rows; i += 2) {
-    const next = Math.min(i + 1, rows - 1);
-    const first = vector[i];
-    const second = next > i ? vector[next] : 0;
-    for (let j = 0, a = i * cols, b = next * cols; j < cols; j++) {
-      result[j] += first * data[a + j] + second * data[b + j];
-    }
-  }
-  return result;
-}
-
-/** Entry by entry. */
-export function entryProducts(a: Matrix, b: Matrix): Matrix {
-  const products = zeros(a.rows, a.cols);
-  for (let at = 0; at < a.data.length; at++) products.data[at] = a.data[at] * b.data[at];
-  return products;
+/** Entry by entry, in `room` if that is given. */
+export function entryProducts(
+  { rows, cols, data: first }: Matrix,
+  { data: second }: Matrix,
+  room: Float64Array = new Float64Array(first.length),
+): Matrix {
+  for (let at = 0; at < room.length; at++) room[at] = first[at] * second[at];
+  return { rows, cols, data: room };
 }
 
 export function rowSquaredNorms({ rows, cols, data }: Matrix): Float64Array {

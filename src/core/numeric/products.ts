@@ -1,74 +1,147 @@
-import { dense, loadRows, storeRows, strideFor } from './dense-kernels';
-import { type Matrix, rowSquaredNorms, transpose, zeros } from './matrix';
+import { blockRowsFor, dense, storeRows, strideFor } from './dense-kernels';
+import { type Matrix, rowSquaredNorms, zeros } from './matrix';
 
-/** Rows are worked through in blocks that stay in the processor's cache. */
-const BLOCK_ROWS = 128;
+/** A·v. Entries of v beyond A's columns are left out. */
+export function times({ rows, cols, data }: Matrix, vector: ArrayLike<number>): Float64Array {
+  const blockRows = blockRowsFor(cols);
+  const [block, factors, products] = dense.reserve(blockRows * cols, vector.length, blockRows);
+  const result = new Float64Array(rows);
+  dense.view(factors, vector.length).set(vector);
+  for (let start = 0; start < rows; start += blockRows) {
+    const count = Math.min(blockRows, rows - start);
+    dense.put(block, data, start * cols, count * cols);
+    dense.kernels.times(block, count, cols, factors, products);
+    result.set(dense.view(products, count), start);
+  }
+  return result;
+}
+
+/** Aᵀ·v */
+export function transposeTimes({ rows, cols, data }: Matrix, vector: ArrayLike<number>): Float64Array {
+  const blockRows = blockRowsFor(cols);
+  const [block, factors, total] = dense.reserve(blockRows * cols, vector.length, cols);
+  dense.view(factors, vector.length).set(vector);
+  dense.view(total, cols).fill(0);
+  for (let start = 0; start < rows; start += blockRows) {
+    const count = Math.min(blockRows, rows - start);
+    dense.put(block, data, start * cols, count * cols);
+    dense.kernels.addTransposeTimes(block, count, cols, factors + 8 * start, total);
+  }
+  return dense.view(total, cols).slice();
+}
+
+export interface ProductOptions {
+  /** Room for the result, to spare an allocation. */
+  room?: Float64Array;
+  /** Changes an even count of the product's entries in the kernels' memory, before they are copied out. */
+  finish?: (address: number, count: number) => void;
+}
 
 /** A·B */
-export function multiply(a: Matrix, b: Matrix): Matrix {
-  const stride = strideFor(b.cols);
-  const [left, right, block] = dense.scratch(BLOCK_ROWS * a.cols, b.rows * stride, BLOCK_ROWS * stride);
-  const product = zeros(a.rows, b.cols);
-  loadRows(right, stride, b);
-  for (let start = 0; start < a.rows; start += BLOCK_ROWS) {
-    const count = Math.min(BLOCK_ROWS, a.rows - start);
-    loadRows(left, a.cols, a, start, count);
-    block.fill(0);
-    const tiled = 4 * Math.ceil(count / 4);
-    dense.kernels.addProduct(left.byteOffset, right.byteOffset, block.byteOffset, tiled, a.cols, stride);
+export function multiply(a: Matrix, b: Matrix, { room, finish }: ProductOptions = {}): Matrix {
+  const [inner, cols, stride] = [a.cols, b.cols, strideFor(b.cols)];
+  const blockRows = blockRowsFor(Math.max(inner, cols));
+  const [given, right, depths, left, block] = dense.reserve(
+    Math.max(blockRows, cols) * inner,
+    inner * stride,
+    stride,
+    blockRows * inner,
+    blockRows * stride,
+  );
+  const product = room ? { rows: a.rows, cols, data: room.subarray(0, a.rows * cols) } : zeros(a.rows, cols);
+  dense.put(given, b.data, 0, inner * cols);
+  dense.kernels.packColumns(given, inner, cols, 0, right);
+  dense.kernels.measurePanels(right, inner, cols, depths);
+  for (let start = 0; start < a.rows; start += blockRows) {
+    const count = Math.min(blockRows, a.rows - start);
+    dense.put(given, a.data, start * inner, count * inner);
+    // Leftovers in the last tile's unused lanes could be denormal numbers, which are very slow.
+    if (count % 4 > 0) dense.view(given + 8 * count * inner, (4 - (count % 4)) * inner).fill(0);
+    dense.kernels.packRows(given, count, inner, left);
+    dense.kernels.multiplyPanels(left, right, depths, count, inner, cols, block, stride);
+    finish?.(block, count * stride);
     storeRows(product, block, stride, start, count);
   }
   return product;
 }
 
+function mirrored(upper: Float64Array, size: number, stride: number): Matrix {
+  const data = new Float64Array(size * size);
+  for (let i = 0; i < size; i++) {
+    for (let j = i; j < size; j++) data[i * size + j] = data[j * size + i] = upper[i * stride + j];
+  }
+  return { rows: size, cols: size, data };
+}
+
 /** AᵀWA for W = diag(weights), exactly symmetric. */
-export function gram(a: Matrix, weights?: Float64Array): Matrix {
-  const stride = strideFor(a.cols);
-  const size = BLOCK_ROWS * stride;
-  const [block, scaled, factors, total] = dense.scratch(size, size, BLOCK_ROWS, stride * stride);
-  for (let start = 0; start < a.rows; start += BLOCK_ROWS) {
-    const count = Math.min(BLOCK_ROWS, a.rows - start);
-    loadRows(block, stride, a, start, count);
+export function gram({ rows, cols, data }: Matrix, weights?: Float64Array): Matrix {
+  const [stride, blockRows] = [strideFor(cols), blockRowsFor(cols)];
+  const size = blockRows * stride;
+  const [block, plain, scaled, factors, total] = dense.reserve(size, size, size, blockRows, stride * stride);
+  const upper = dense.view(total, stride * stride).fill(0);
+  for (let start = 0; start < rows; start += blockRows) {
+    const count = Math.min(blockRows, rows - start);
+    dense.put(block, data, start * cols, count * cols);
+    dense.kernels.packColumns(block, count, cols, 0, plain);
     if (weights) {
-      factors.set(weights.subarray(start, start + count));
-      dense.kernels.scaleRows(block.byteOffset, factors.byteOffset, scaled.byteOffset, count, stride);
+      dense.put(factors, weights, start, count);
+      dense.kernels.packColumns(block, count, cols, factors, scaled);
     }
-    const other = weights ? scaled : block;
-    dense.kernels.addUpperCross(block.byteOffset, other.byteOffset, total.byteOffset, count, stride);
+    dense.kernels.addUpperCross(plain, weights ? scaled : plain, count, cols, total, stride);
   }
-  const result = zeros(a.cols, a.cols);
-  for (let i = 0; i < a.cols; i++) {
-    for (let j = i; j < a.cols; j++) {
-      result.data[i * a.cols + j] = result.data[j * a.cols + i] = total[i * stride + j];
-    }
-  }
-  return result;
+  return mirrored(upper, cols, stride);
 }
 
 /** Replaces each value by its exponential; arguments are held to ±700. */
 export function exponentiate(values: Float64Array): Float64Array {
-  const [block] = dense.scratch(Math.min(4096, values.length + (values.length % 2)));
-  for (let start = 0; start < values.length; start += block.length) {
-    const piece = values.subarray(start, start + block.length);
-    block.set(piece);
-    dense.kernels.exponentiate(block.byteOffset, piece.length + (piece.length % 2));
-    piece.set(block.subarray(0, piece.length));
+  const [block] = dense.reserve(4096);
+  for (let start = 0; start < values.length; start += 4096) {
+    const count = Math.min(4096, values.length - start);
+    dense.put(block, values, start, count);
+    dense.kernels.exponentiate(block, count, 700);
+    values.set(dense.view(block, count), start);
   }
   return values;
 }
 
-/** exp(−sharpness·‖x − c‖²) for each row x and centre c. */
-export function gaussianKernel(x: Matrix, centres: Matrix, sharpness: number): Matrix {
-  const kernel = multiply(x, transpose(centres));
-  const rowNorms = rowSquaredNorms(x);
-  const centreNorms = rowSquaredNorms(centres);
-  const { data, cols } = kernel;
-  for (let i = 0, at = 0; i < x.rows; i++) {
-    for (let j = 0; j < cols; j++, at++) {
-      const closeness = 2 * data[at] - (rowNorms[i] + centreNorms[j]);
-      data[at] = closeness < 0 ? sharpness * closeness : 0;
-    }
+/** Each row x as (x, ‖x‖², 1). */
+function withNorms(x: Matrix): Matrix {
+  const { rows, cols, data } = x;
+  const norms = rowSquaredNorms(x);
+  const wider = new Float64Array(rows * (cols + 2));
+  for (let i = 0, from = 0, to = 0; i < rows; i++) {
+    for (let j = 0; j < cols; j++) wider[to++] = data[from++];
+    wider[to++] = norms[i];
+    wider[to++] = 1;
   }
-  exponentiate(data);
-  return kernel;
+  return { rows, cols: cols + 2, data: wider };
+}
+
+/** Each centre c as the column sharpness·(2c, −1, −‖c‖²). */
+function closenessTo(centres: Matrix, sharpness: number): Matrix {
+  const { rows, cols, data } = centres;
+  const norms = rowSquaredNorms(centres);
+  const factors = zeros(cols + 2, rows);
+  for (let c = 0; c < rows; c++) {
+    for (let j = 0; j < cols; j++) factors.data[j * rows + c] = 2 * sharpness * data[c * cols + j];
+    factors.data[cols * rows + c] = -sharpness;
+    factors.data[(cols + 1) * rows + c] = -sharpness * norms[c];
+  }
+  return factors;
+}
+
+/** exp(−sharpness·‖x − c‖²) for each row x and centre c. */
+export function gaussianKernel(
+  x: Matrix,
+  centres: Matrix,
+  sharpness: number,
+  { room, finish }: ProductOptions = {},
+): Matrix {
+  return multiply(withNorms(x), closenessTo(centres, sharpness), {
+    room,
+    finish(address, count) {
+      dense.kernels.exponentiate(address, count, 0);
+      finish?.(address, count);
+    },
+  });
 }

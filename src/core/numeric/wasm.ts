@@ -3,6 +3,7 @@ const PAGE_BYTES = 65_536;
 /** A compiled kernel module with its scratch memory. Each thread has its own, made on first use. */
 export class KernelModule<Exports> {
   private loaded?: Exports & { memory: WebAssembly.Memory };
+  private heap = new Float64Array(0);
 
   constructor(private readonly bytes: Uint8Array<ArrayBuffer>) {}
 
@@ -13,13 +14,36 @@ export class KernelModule<Exports> {
     return this.loaded;
   }
 
-  /** Zeroed float64 views of these lengths, valid until the next call. A view's address is its `byteOffset`. */
+  /** The addresses of float64 arrays of these lengths, not cleared, and valid until the next call. */
+  reserve(...lengths: number[]): number[] {
+    const addresses: number[] = [];
+    let end = PAGE_BYTES;
+    for (let i = 0; i < lengths.length; i++) {
+      addresses.push(end);
+      end += 64 * Math.ceil(lengths[i] / 8);
+    }
+    if (end > this.heap.byteLength) this.growTo(end);
+    return addresses;
+  }
+
+  /** Like `reserve`, but as zeroed views. A view's address is its `byteOffset`. */
   scratch(...lengths: number[]): Float64Array[] {
+    return this.reserve(...lengths).map((address, i) => this.view(address, lengths[i]).fill(0));
+  }
+
+  view(address: number, length: number): Float64Array {
+    return this.heap.subarray(address / 8, address / 8 + length);
+  }
+
+  /** Copies `length` of the values, from `start` on, to an address. */
+  put(address: number, values: Float64Array, start = 0, length = values.length): void {
+    this.heap.set(values.subarray(start, start + length), address / 8);
+  }
+
+  private growTo(bytes: number): void {
     const { memory } = this.kernels;
-    const starts = [PAGE_BYTES];
-    for (const length of lengths) starts.push(starts[starts.length - 1] + 64 * Math.ceil(length / 8));
-    const shortfall = starts[lengths.length] - memory.buffer.byteLength;
+    const shortfall = bytes - memory.buffer.byteLength;
     if (shortfall > 0) memory.grow(Math.ceil(shortfall / PAGE_BYTES));
-    return lengths.map((length, i) => new Float64Array(memory.buffer, starts[i], length).fill(0));
+    this.heap = new Float64Array(memory.buffer);
   }
 }

@@ -3,15 +3,16 @@ import { SAMPLE_ROWS } from '../features/sample';
 import { formatCount } from '../format';
 import type { Options } from '../options';
 import type { DataReport, PartialReport } from '../report';
+import { SIDES } from '../sides';
 import { composeVerdict } from '../verdict/verdict';
 
 export function dataReport({ files, target, prediction, time }: Dataset, options: Options): DataReport {
-  const sampled = Math.max(files.train.rows, files.test.rows) > SAMPLE_ROWS;
+  const sampled = SIDES.some((side) => files[side].rows > SAMPLE_ROWS[side]);
   const searches =
     target?.type === 'number'
       ? 'The choice of weight terms, basis and λ, the forecast and the calibration of intervals'
       : 'The choice of weight terms';
-  const sampling = `${searches} used a seeded sample of at most ${formatCount(SAMPLE_ROWS)} rows of each side. Counts, column statistics, the final fit, weights, predictions and row flags use every row.`;
+  const sampling = `${searches} used a seeded sample of at most ${formatCount(SAMPLE_ROWS.train)} training and ${formatCount(SAMPLE_ROWS.test)} test rows. Counts, column statistics, the final fit, weights, predictions and row flags use every row.`;
   return {
     ...files,
     target: target?.name ?? null,

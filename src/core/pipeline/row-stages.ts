@@ -69,7 +69,7 @@ export function labelStage(
       x: sample.x.test,
       reach,
       root,
-      testGram: search.paths[0].testGram,
+      testGram: search.chosen.testGram,
     });
     const { lines, fileRow } = dataset.origins.test;
     return picks.map(({ place, share }, k) => {

@@ -1,11 +1,11 @@
 // The model's passes over every row. They work on unmixed bumps: mixing the sums afterwards is far cheaper.
 import { defineTask, type Executor, type RowRange, rowRanges } from '../executor';
-import { type Basis, expand, termCount } from '../features/bases';
-import { type FeatureSource, forEachBlock } from '../features/encode-rows';
+import { type Basis, expansionOf, termCount } from '../features/bases';
+import { BLOCK_ROWS, type FeatureSource, forEachBlock } from '../features/encode-rows';
 import { addMoments, type Moments, momentsOf } from '../learners/moments';
 import { sharedFloat64 } from '../numeric/buffers';
-import { type Matrix, matrixOf, times, transpose, transposeTimes } from '../numeric/matrix';
-import { multiply } from '../numeric/products';
+import { type Matrix, matrixOf, transpose } from '../numeric/matrix';
+import { multiply, times, transposeTimes } from '../numeric/products';
 import { mixingOf } from './gaussian-bases';
 
 /** M such that the mixed design is the unmixed one times M; null where they are the same. */
@@ -42,13 +42,22 @@ interface FitPass extends Pass {
   flattening: number;
 }
 
+function forEachDesign(
+  { basis, sources, range }: Pass & { range: RowRange },
+  visit: (design: Matrix, start: number, end: number) => void,
+): void {
+  const expand = expansionOf(basis);
+  const room = new Float64Array(BLOCK_ROWS * termCount(basis));
+  forEachBlock(sources, range, (x, start, end) => visit(expand(x, room), start, end));
+}
+
 const rangeMoments = defineTask('rangeMoments', (pass: FitPass & { range: RowRange }): Moments => {
-  const { basis, y, importance, flattening } = pass;
+  const { y, importance, flattening } = pass;
   const total: Moments[] = [];
-  forEachBlock(pass.sources, pass.range, (x, start, end) => {
+  forEachDesign(pass, (design, start, end) => {
     const weights =
       flattening > 0 ? importance.slice(start, end).map((weight) => weight ** flattening) : undefined;
-    const moments = momentsOf(expand(basis, x), y.subarray(start, end), weights);
+    const moments = momentsOf(design, y.subarray(start, end), weights);
     total[0] = total.length > 0 ? addMoments(total[0], moments) : moments;
   });
   return total[0];
@@ -77,14 +86,8 @@ interface PredictionPass extends Pass {
 
 export const predictRange = defineTask(
   'predictRange',
-  ({
-    basis,
-    sources,
-    coefficients,
-    range,
-    out,
-  }: PredictionPass & { range: RowRange; out: Float64Array }): void => {
-    forEachBlock(sources, range, (x, start) => out.set(times(expand(basis, x), coefficients), start));
+  (pass: PredictionPass & { range: RowRange; out: Float64Array }): void => {
+    forEachDesign(pass, (design, start) => pass.out.set(times(design, pass.coefficients), start));
   },
 );
 

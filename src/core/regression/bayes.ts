@@ -1,8 +1,8 @@
 // Bayesian linear regression as in Yamazaki et al.: every coefficient under one Gaussian prior, known noise.
 import type { Moments } from '../learners/moments';
 import { cholesky, inverseRoot, logDeterminant, solveCholesky } from '../numeric/decompose';
-import { type Matrix, plusDiagonal, rowSquaredNorms, times } from '../numeric/matrix';
-import { multiply } from '../numeric/products';
+import { type Matrix, plusDiagonal, rowSquaredNorms } from '../numeric/matrix';
+import { multiply, times } from '../numeric/products';
 import { dot } from '../numeric/summary';
 import { coefficientsAt, ridgePath } from './ridge-path';
 

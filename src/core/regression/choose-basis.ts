@@ -3,7 +3,7 @@ import { type Basis, expand } from '../features/bases';
 import { assignFolds } from '../learners/folds';
 import { momentsOf } from '../learners/moments';
 import { indicesBetween, indicesWhere } from '../numeric/buffers';
-import { columnOf } from '../numeric/matrix';
+import { columnOf, type Matrix } from '../numeric/matrix';
 import { gram } from '../numeric/products';
 import { seededRandom } from '../numeric/random';
 import { indexOfMinimum, sum, weightedMean } from '../numeric/summary';
@@ -27,6 +27,8 @@ export interface Candidate {
   ordinaryScore: number;
   /** The residual variance, corrected for the fit's degrees of freedom. */
   noiseVariance: number;
+  /** TᵀT */
+  testGram: Matrix;
 }
 
 export interface BasisChoice {
@@ -49,7 +51,8 @@ const scoreBasis = defineTask(
     const design = expand(basis, x.train, mixing);
     const path = ridgePath(momentsOf(design, y), true);
     const fits = fitsAlong(path, design, y, RIDGES);
-    const testSpread = spreadAlong(path, gram(expand(basis, x.test, mixing)), x.test.rows);
+    const testGram = gram(expand(basis, x.test, mixing));
+    const testSpread = spreadAlong(path, testGram, x.test.rows);
     const risks = testRisk(path, fits, RIDGES, importance, testSpread);
     const best = indexOfMinimum(risks);
     const validations = crossValidation(fits);
@@ -60,6 +63,7 @@ const scoreBasis = defineTask(
       // A fit with little freedom left can drive its residuals to nothing.
       noiseVariance: freedom > y.length / 2 ? corrected : validations[ordinary],
       ridge: RIDGES[best],
+      testGram,
       score: risks[best],
       validation: crossValidation(fits, importance.map(Math.sqrt))[best],
       ordinaryScore: risks[ordinary],
@@ -90,10 +94,13 @@ async function gaussianCandidates(
   );
   return Promise.all(
     whole.map(async (basis, kind) => {
-      const { ridge, score, validation, ordinaryScore, noiseVariance } = await executor.run(scoreBasis, {
-        problem,
-        basis,
-      });
+      const { ridge, score, validation, ordinaryScore, noiseVariance, testGram } = await executor.run(
+        scoreBasis,
+        {
+          problem,
+          basis,
+        },
+      );
       const folds = byFold.map((bases, fold) => ({
         basis: bases[kind],
         rows: indicesWhere(count, (i) => foldOf[i] === fold),
@@ -110,6 +117,7 @@ async function gaussianCandidates(
         score: score * optimism,
         optimism,
         ordinaryScore,
+        testGram,
         noiseVariance: noiseVariance * optimism,
       };
     }),

@@ -17,8 +17,6 @@ export interface JudgedPath {
   flattening: number;
   path: RidgePath;
   curves: Partial<Record<Criterion, number[]>>;
-  /** TᵀT */
-  testGram: Matrix;
   /** AᵀVWA */
   mixedGram: Matrix;
 }
@@ -27,18 +25,18 @@ interface Request {
   problem: RegressionProblem;
   basis: Basis;
   ridges: number[];
+  /** TᵀT */
+  testGram: Matrix;
 }
 
 const judgePath = defineTask(
   'judgePath',
-  ({ problem, basis, ridges, flattening }: Request & { flattening: number }): JudgedPath => {
+  ({ problem, basis, ridges, testGram, flattening }: Request & { flattening: number }): JudgedPath => {
     const { x, y, importance } = problem;
-    const mixing = mixingOf(basis);
-    const design = expand(basis, x.train, mixing);
+    const design = expand(basis, x.train, mixingOf(basis));
     const weights = flatten(importance, flattening);
     const path = ridgePath(momentsOf(design, y, weights), true);
     const fits = fitsAlong(path, design, y, ridges, weights);
-    const testGram = gram(expand(basis, x.test, mixing));
     const curves = {
       auto: testRisk(path, fits, ridges, importance, spreadAlong(path, testGram, x.test.rows)),
       loo: crossValidation(fits),
@@ -49,7 +47,7 @@ const judgePath = defineTask(
       design,
       weights.map((weight, i) => weight * importance[i]),
     );
-    return { flattening, path, curves, testGram, mixedGram };
+    return { flattening, path, curves, mixedGram };
   },
 );
 
@@ -67,26 +65,45 @@ export async function judgePaths(
   return flattenings.map((flattening) => ({ ...plain, flattening }));
 }
 
+interface TestPointRequest {
+  paths: JudgedPath[];
+  ridges: number[];
+  testGram: Matrix;
+  noise: number;
+  weighted: boolean;
+}
+
+/** For each path, Ĵ_test or its weighted form IWSIC. */
+const testPointSums = defineTask(
+  'testPointSums',
+  ({ paths, ridges, testGram, noise, weighted }: TestPointRequest) => {
+    const { path, mixedGram } = paths[weighted ? paths.length - 1 : 0];
+    const yardstick = yardstickOf(path, testGram, noise, weighted ? mixedGram : undefined);
+    const sumsOf = (judged: JudgedPath): number[] =>
+      jTest(judged.path, yardstick, ridges, weighted ? judged.mixedGram : undefined);
+    const first = sumsOf(paths[0]);
+    return paths.map((judged) => (judged.path === paths[0].path ? first : sumsOf(judged)));
+  },
+);
+
 /** The paths with Ĵ_test and IWSIC added as mean squared errors; unchanged where the noise cannot be estimated. */
-export function withTestPointCriteria(
+export async function withTestPointCriteria(
   paths: JudgedPath[],
-  ridges: number[],
-  testRows: number,
-  knownNoiseVariance?: number,
-): JudgedPath[] {
-  const [plain, weighted] = [paths[0], paths[paths.length - 1]];
-  const estimated = unbiasedNoiseVariance(plain.path);
+  { problem, ridges, testGram }: Request,
+  knownNoiseVariance: number | undefined,
+  executor: Executor,
+): Promise<JudgedPath[]> {
+  const estimated = unbiasedNoiseVariance(paths[0].path);
   if (estimated === null) return paths;
   const noise = knownNoiseVariance ?? estimated;
-  const leastSquares = yardstickOf(plain.path, plain.testGram, noise);
-  const weightedLeastSquares = yardstickOf(weighted.path, plain.testGram, noise, weighted.mixedGram);
-  const asMse = (sums: number[]): number[] => sums.map((total) => total / testRows + noise);
-  return paths.map((judged) => ({
+  const [jtest, iwsic] = await Promise.all(
+    [false, true].map((weighted) =>
+      executor.run(testPointSums, { paths, ridges, testGram, noise, weighted }),
+    ),
+  );
+  const asMse = (sums: number[]): number[] => sums.map((total) => total / problem.x.test.rows + noise);
+  return paths.map((judged, k) => ({
     ...judged,
-    curves: {
-      ...judged.curves,
-      jtest: asMse(jTest(judged.path, leastSquares, ridges)),
-      iwsic: asMse(jTest(judged.path, weightedLeastSquares, ridges, judged.mixedGram)),
-    },
+    curves: { ...judged.curves, jtest: asMse(jtest[k]), iwsic: asMse(iwsic[k]) },
   }));
 }

@@ -3,17 +3,16 @@ import { defineTask, type Executor } from '../executor';
 import { type Basis, expand } from '../features/bases';
 import type { EncodedSample } from '../features/sample';
 import { tabulate } from '../numeric/buffers';
-import { type Matrix, rowSquaredNorms, times, transposeTimes } from '../numeric/matrix';
-import { multiply } from '../numeric/products';
+import { type Matrix, rowSquaredNorms } from '../numeric/matrix';
+import { multiply, times, transposeTimes } from '../numeric/products';
 import { dot } from '../numeric/summary';
 import { type PerSide, perSideAsync } from '../sides';
 import { momentsOfAllRows, predictAllRows, unmixed } from './all-rows';
 import type { Selection } from './choose-ridge';
-import { leftOutResidual } from './criteria/cross-validation';
 import { mixingOf } from './gaussian-bases';
 import { type FitSettings, heldOutResiduals } from './held-out';
 import { flatten, RIDGES } from './problem';
-import { coefficientsAt, errorRootAt, type RidgePath, ridgePath } from './ridge-path';
+import { coefficientsAt, errorRootAt, leftOutResidual, type RidgePath, ridgePath } from './ridge-path';
 import type { Search } from './search';
 
 /** The model fitted to every training row. Its values are on the scale that it was fitted on. */

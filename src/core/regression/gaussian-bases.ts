@@ -2,11 +2,20 @@ import { defineTask } from '../executor';
 import { type Basis, bumpKernel, withinLimits } from '../features/bases';
 import { screenFeatures } from '../features/screening';
 import { applyWarps, unskewingWarp } from '../features/warp';
-import { concatenate, pick } from '../numeric/buffers';
+import { concatenate, indicesWhere, pick } from '../numeric/buffers';
 import { columnMeans } from '../numeric/column-means';
-import { columnOf, type Matrix, matrixOf, pickColumns, pickRows } from '../numeric/matrix';
+import {
+  columnOf,
+  type Matrix,
+  matrixOf,
+  pickColumns,
+  pickRows,
+  rowSquaredNorms,
+  transpose,
+} from '../numeric/matrix';
 import { multiply } from '../numeric/products';
 import { sampleIndices, seededRandom } from '../numeric/random';
+import { sum } from '../numeric/summary';
 import { learnMetrics, METRIC_KINDS, type MetricKind, whitening } from './metric';
 import type { RegressionProblem } from './problem';
 
@@ -16,6 +25,9 @@ const METRIC_ROWS = 2500;
 /** Beside the bumps, the spline's terms carry trends beyond the training rows. */
 const [LINEAR_SCALE, HINGE_SCALE] = [0.2, 0.05];
 
+/** An input or direction with less than this share of the learned distance is not worth its terms. */
+const LEAST_SHARE = 0.003;
+
 const DESCRIPTIONS: Record<MetricKind, string> = {
   scaled: 'Gaussian bumps, inputs scaled by relevance',
   rotated: 'Gaussian bumps along learned directions',
@@ -23,6 +35,15 @@ const DESCRIPTIONS: Record<MetricKind, string> = {
 
 export function mixingOf({ bumps }: Basis): Matrix | null {
   return bumps && whitening(bumpKernel(bumps.centres, bumps.centres));
+}
+
+function mainDirections(projection: Matrix): Matrix {
+  const lengths = rowSquaredNorms(transpose(projection));
+  const least = (LEAST_SHARE * sum(lengths)) / 10;
+  return pickColumns(
+    projection,
+    indicesWhere(lengths.length, (k) => lengths[k] >= least),
+  );
 }
 
 interface Request {
@@ -52,12 +73,19 @@ export const gaussianBases = defineTask('gaussianBases', ({ problem, spline, row
   const metrics = learnMetrics(centred, pick(y, seen), random);
   const count = Math.min(MOST_CENTRES, Math.ceil(train.rows / 3));
   const centres = pickRows(warped, sampleIndices(train.rows, count, seededRandom(seed, 'centres')));
-  return METRIC_KINDS.map((kind) => ({
-    ...spline,
-    name: 'gaussian',
-    description: DESCRIPTIONS[kind],
-    bumps: { features, warps, projection: metrics[kind], centres: multiply(centres, metrics[kind]) },
-    linearScales: spline.linearScales.map(() => LINEAR_SCALE),
-    hinges: spline.hinges.map((hinge) => ({ ...hinge, scale: HINGE_SCALE })),
-  }));
+  const relevance = rowSquaredNorms(metrics.scaled);
+  const relevant = features.filter((_, j) => relevance[j] >= LEAST_SHARE * sum(relevance));
+  return METRIC_KINDS.map((kind) => {
+    const projection = mainDirections(metrics[kind]);
+    return {
+      ...spline,
+      name: 'gaussian',
+      description: DESCRIPTIONS[kind],
+      bumps: { features, warps, projection, centres: multiply(centres, projection) },
+      linearScales: spline.linearScales.map(() => LINEAR_SCALE),
+      hinges: spline.hinges
+        .filter(({ feature }) => relevant.includes(feature))
+        .map((hinge) => ({ ...hinge, scale: HINGE_SCALE })),
+    };
+  });
 });

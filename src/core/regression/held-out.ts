@@ -3,11 +3,11 @@ import { type Basis, expand } from '../features/bases';
 import { momentsOf } from '../learners/moments';
 import { tabulate } from '../numeric/buffers';
 import { inverseRoot, penalisedCholesky, solveCholesky } from '../numeric/decompose';
-import { pickRows, rowSquaredNorms, times } from '../numeric/matrix';
-import { multiply } from '../numeric/products';
-import { leftOutResidual } from './criteria/cross-validation';
+import { pickRows, rowSquaredNorms } from '../numeric/matrix';
+import { multiply, times } from '../numeric/products';
 import { mixingOf } from './gaussian-bases';
 import { flatten, type RegressionProblem } from './problem';
+import { leftOutResidual } from './ridge-path';
 
 /** A basis, and the training rows whose labels had no part in shaping it. */
 export interface Fold {

@@ -9,10 +9,9 @@ import {
   matrixOf,
   pickRows,
   plusDiagonal,
-  times,
   transpose,
 } from '../numeric/matrix';
-import { gaussianKernel, gram, multiply } from '../numeric/products';
+import { gaussianKernel, gram, multiply, times } from '../numeric/products';
 import { type Random, sampleIndices } from '../numeric/random';
 import { dot, indexOfMinimum, sum, variance } from '../numeric/summary';
 

@@ -1,7 +1,7 @@
 import type { Moments } from '../learners/moments';
 import { gramEigen } from '../numeric/gram-eigen';
-import { fromRows, type Matrix, matrixOf, times, transpose, transposeTimes } from '../numeric/matrix';
-import { multiply } from '../numeric/products';
+import { entryProducts, fromRows, type Matrix, matrixOf, transpose } from '../numeric/matrix';
+import { multiply, times, transposeTimes } from '../numeric/products';
 import { tabulate } from '../numeric/buffers';
 
 /** Eigenvalues below this share of the largest are rounding error. A looser cutoff spoils Ĵ_test. */
@@ -110,8 +110,29 @@ export function errorRootAt(path: RidgePath, ridge: number): Matrix {
 export interface PathFits {
   residuals: Matrix;
   leverages: Matrix;
+  /** The squared residual that each row would have had, left out of the fit. */
+  leftOutLosses: Matrix;
   /** Each training row's squared coordinate along each direction. */
   spread: Matrix;
+}
+
+/** The residual that a row would have had, left out of the fit. Finite even where its leverage is 1. */
+export function leftOutResidual(residual: number, leverage: number): number {
+  return residual / (leverage < 1 - 1e-10 ? 1 - leverage : 1e-10);
+}
+
+/** Turns fitted values into residuals and variances into leverages, in place, and gives the left-out losses. */
+function leaveOut(fitted: Matrix, variances: Matrix, y: Float64Array, weights: Float64Array): Matrix {
+  const { rows, cols, data: residuals } = fitted;
+  const leverages = variances.data;
+  const losses = new Float64Array(rows * cols);
+  for (let i = 0, at = 0; i < rows; i++) {
+    for (const end = at + cols; at < end; at++) {
+      const leftOut = leftOutResidual((residuals[at] = y[i] - residuals[at]), (leverages[at] *= weights[i]));
+      losses[at] = leftOut * leftOut;
+    }
+  }
+  return { rows, cols, data: losses };
 }
 
 /** `weights` must be the V that the path was built with. */
@@ -120,20 +141,13 @@ export function fitsAlong(
   design: Matrix,
   y: Float64Array,
   ridges: number[],
-  weights?: Float64Array,
+  weights: Float64Array = new Float64Array(y.length).fill(1),
 ): PathFits {
   const perRidge = (rotated: Matrix, vectorAt: (path: RidgePath, ridge: number) => Float64Array): Matrix =>
     multiply(rotated, transpose(fromRows(ridges.map((ridge) => vectorAt(path, ridge)))));
-  const spread = multiply(design, path.directions);
-  const residuals = perRidge(spread, rotatedCoefficients);
-  const { data } = spread;
-  for (let i = 0; i < data.length; i++) data[i] *= data[i];
+  const rotated = multiply(design, path.directions);
+  const residuals = perRidge(rotated, rotatedCoefficients);
+  const spread = entryProducts(rotated, rotated, rotated.data);
   const leverages = perRidge(spread, inverseValues);
-  for (let i = 0, at = 0; i < y.length; i++) {
-    for (let l = 0; l < ridges.length; l++, at++) {
-      residuals.data[at] = y[i] - residuals.data[at];
-      if (weights) leverages.data[at] *= weights[i];
-    }
-  }
-  return { residuals, leverages, spread };
+  return { residuals, leverages, spread, leftOutLosses: leaveOut(residuals, leverages, y, weights) };
 }

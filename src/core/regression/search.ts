@@ -59,12 +59,17 @@ export async function searchModels(
   );
   const ridges = including(RIDGES, options.ridge);
   const flattenings = including(FLATTENINGS, options.flattening);
-  const request = { problem: chosen.problem, basis: chosen.chosen.basis, ridges };
+  const request = {
+    problem: chosen.problem,
+    basis: chosen.chosen.basis,
+    testGram: chosen.chosen.testGram,
+    ridges,
+  };
   const judged = await cache.get('paths', [chosen, String(ridges), String(flattenings)], () =>
     judgePaths(request, flattenings, executor),
   );
-  return cache.get('criteria', [judged, noiseSd], () => {
-    const paths = withTestPointCriteria(judged, ridges, sample.x.test.rows, noiseSd && noiseSd ** 2);
+  return cache.get('criteria', [judged, noiseSd], async () => {
+    const paths = await withTestPointCriteria(judged, request, noiseSd && noiseSd ** 2, executor);
     return { ...chosen, ridges, paths };
   });
 }

@@ -1,5 +1,5 @@
 import { indicesWhere, pick, thinned } from '../numeric/buffers';
-import { clamp, dot, maximum, mean, variance } from '../numeric/summary';
+import { dot, maximum, mean, variance } from '../numeric/summary';
 import type { Weights } from '../weights/result';
 import type { BoundReport } from './result';
 
@@ -20,13 +20,34 @@ export function worstShareMean(losses: Float64Array, share: number): number {
 }
 
 /** Where an increasing function crosses 0 between two ends, roughly. */
-function crossing(rising: (x: number) => number, low: number, high: number): number {
-  for (let step = 0; step < 24; step++) {
+function crossing(rising: (x: number) => number, low: number, high: number, steps: number): number {
+  for (let step = 0; step < steps; step++) {
     const middle = (low + high) / 2;
     if (rising(middle) > 0) high = middle;
     else low = middle;
   }
   return (low + high) / 2;
+}
+
+/** The means of W, W² and W·L for W = (L − η)/β held to [0, m]. */
+function worstWeights(
+  losses: Float64Array,
+  eta: number,
+  beta: number,
+  m: number,
+): { mean: number; meanSquare: number; meanLoss: number } {
+  let total = 0;
+  let squares = 0;
+  let weighted = 0;
+  for (let i = 0; i < losses.length; i++) {
+    if (losses[i] <= eta) continue;
+    const weight = Math.min(m, (losses[i] - eta) / beta);
+    total += weight;
+    squares += weight * weight;
+    weighted += weight * losses[i];
+  }
+  const count = losses.length;
+  return { mean: total / count, meanSquare: squares / count, meanLoss: weighted / count };
 }
 
 /**
@@ -38,25 +59,15 @@ export function chiSquareBound(losses: Float64Array, chi: number, m: number): nu
   const spread = Math.sqrt(variance(losses));
   const cauchySchwarz = mean(losses) + spread * Math.sqrt(chi - 1);
   if (!(spread > 0 && chi > 1)) return cauchySchwarz;
-  const meanOver = (
-    values: Float64Array,
-    eta: number,
-    beta: number,
-    term: (weight: number, loss: number) => number,
-  ): number => {
-    let total = 0;
-    for (let i = 0; i < values.length; i++) total += term(clamp((values[i] - eta) / beta, 0, m), values[i]);
-    return total / values.length;
-  };
   const probe = thinned(losses, 2000);
   const largest = maximum(probe);
   const etaFor = (beta: number): number =>
-    crossing((eta) => 1 - meanOver(probe, eta, beta, (w) => w), -beta, largest);
-  const slack = (beta: number): number => chi - meanOver(probe, etaFor(beta), beta, (w) => w * w);
-  const beta = spread * Math.exp(crossing((power) => slack(spread * Math.exp(power)), -10, 6));
+    crossing((eta) => 1 - worstWeights(probe, eta, beta, m).mean, -beta, largest, 20);
+  const slack = (beta: number): number => chi - worstWeights(probe, etaFor(beta), beta, m).meanSquare;
+  const beta = spread * Math.exp(crossing((power) => slack(spread * Math.exp(power)), -10, 6, 12));
   const eta = etaFor(beta);
-  const dual =
-    eta + (beta * chi) / 2 + meanOver(losses, eta, beta, (w, loss) => w * (loss - eta - (beta * w) / 2));
+  const worst = worstWeights(losses, eta, beta, m);
+  const dual = worst.meanLoss + eta * (1 - worst.mean) + (beta * (chi - worst.meanSquare)) / 2;
   return Math.min(cauchySchwarz, dual);
 }
 

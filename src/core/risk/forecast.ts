@@ -55,7 +55,9 @@ function logSpread(
   );
   const trainRows = effectiveRows(expected.train.map((loss, i) => loss * importance[i]));
   const testRows = (effectiveRows(expected.test) * whole.testRows) / expected.test.length;
-  return Math.sqrt(scatter * (1 / trainRows + 1 / testRows) + variance(logs));
+  const unsampled = 1 / expected.test.length - 1 / whole.testRows;
+  const sampling = (unsampled * variance(expected.test)) / mean(expected.test) ** 2;
+  return Math.sqrt(scatter * (1 / trainRows + 1 / testRows) + sampling + variance(logs));
 }
 
 /** The error to expect on the test rows if the relation between inputs and target is unchanged. */

@@ -1,8 +1,8 @@
 import { defineTask } from '../executor';
 import { type Basis, expand } from '../features/bases';
 import { indicesWhere, pick, tabulate } from '../numeric/buffers';
-import { type Matrix, pickRows, rowOf, times, transpose } from '../numeric/matrix';
-import { multiply } from '../numeric/products';
+import { type Matrix, pickRows, rowOf, transpose } from '../numeric/matrix';
+import { multiply, times } from '../numeric/products';
 import { ascendingOrder, dot, indexOfMinimum } from '../numeric/summary';
 import { mixingOf } from '../regression/gaussian-bases';
 

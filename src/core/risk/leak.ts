@@ -2,7 +2,8 @@ import type { DraftFinding } from '../findings';
 import { listColumns } from '../format';
 import { indicesWhere, pick, tabulate } from '../numeric/buffers';
 import { columnMeans } from '../numeric/column-means';
-import { columnOf, type Matrix, pickColumns, pickRows, transposeTimes } from '../numeric/matrix';
+import { columnOf, type Matrix, pickColumns, pickRows } from '../numeric/matrix';
+import { transposeTimes } from '../numeric/products';
 import { ascendingOrder, countBelow, dot, mean, variance } from '../numeric/summary';
 import { findPair, findSum } from './leak-formula';
 

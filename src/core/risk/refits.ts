@@ -4,8 +4,8 @@ import { type Basis, expand } from '../features/bases';
 import { momentsOf } from '../learners/moments';
 import { pick, tabulate } from '../numeric/buffers';
 import { inverseRoot, penalisedCholesky, solveCholesky } from '../numeric/decompose';
-import { type Matrix, pickRows, rowSquaredNorms, times } from '../numeric/matrix';
-import { multiply } from '../numeric/products';
+import { type Matrix, pickRows, rowsBetween, rowSquaredNorms } from '../numeric/matrix';
+import { multiply, times } from '../numeric/products';
 import { permutation, sampleIndices, seededRandom } from '../numeric/random';
 import { ascendingOrder, effectiveRows, mean, variance } from '../numeric/summary';
 import { MOST_TRAINING_REACH } from '../regression/fit';
@@ -72,10 +72,9 @@ export const smallerFits = defineTask(
       // The two fits' disagreement needs no labels, and is steadier than the losses: they count only beyond their noise.
       const train = Math.max(disagreement.train, mean(extra) - Math.sqrt(variance(extra) / extra.length));
       const root = inverseRoot(lower);
-      const reachOn = ({ rows, cols, data }: Matrix): number => {
-        const few = Math.min(rows, REACH_ROWS);
+      const reachOn = (probe: Matrix): number => {
         const reach = rowSquaredNorms(
-          multiply({ rows: few, cols, data: data.subarray(0, few * cols) }, root),
+          multiply(rowsBetween(probe, 0, Math.min(probe.rows, REACH_ROWS)), root),
         );
         return mean(reach.map((value) => Math.min(MOST_TRAINING_REACH, value)));
       };

@@ -1,8 +1,8 @@
 import { type RankScale, rankScalesOf, toRanks } from '../features/ranks';
 import { tabulate } from '../numeric/buffers';
 import { inverseRoot, penalisedCholesky, solveCholesky } from '../numeric/decompose';
-import { type Matrix, rowSquaredNorms, stackRows, times, transposeTimes, zeros } from '../numeric/matrix';
-import { exponentiate, gram, multiply } from '../numeric/products';
+import { type Matrix, rowSquaredNorms, stackRows, zeros } from '../numeric/matrix';
+import { exponentiate, gram, multiply, times, transposeTimes } from '../numeric/products';
 import { maximum, mean } from '../numeric/summary';
 import type { PerSide } from '../sides';
 

@@ -1,6 +1,7 @@
 import { defineTask } from '../executor';
 import { normalTail } from '../numeric/distributions';
-import { type Matrix, pickColumns, pickRows, times } from '../numeric/matrix';
+import { type Matrix, pickColumns, pickRows } from '../numeric/matrix';
+import { times } from '../numeric/products';
 import { permutation, seededRandom } from '../numeric/random';
 import { countBelow, mean } from '../numeric/summary';
 import { type PerSide, perSide, type Side } from '../sides';

@@ -1,16 +1,7 @@
 import { tabulate } from '../numeric/buffers';
 import { cholesky, inverseRoot, symmetricEigen } from '../numeric/decompose';
-import {
-  asColumn,
-  joinColumns,
-  type Matrix,
-  matrixOf,
-  pickColumns,
-  times,
-  transpose,
-  transposeTimes,
-} from '../numeric/matrix';
-import { gram, multiply } from '../numeric/products';
+import { asColumn, joinColumns, type Matrix, matrixOf, pickColumns, transpose } from '../numeric/matrix';
+import { gram, multiply, times, transposeTimes } from '../numeric/products';
 import { ascendingOrder, dot } from '../numeric/summary';
 import { type PerSide, perSide } from '../sides';
 import { columnMeans } from '../numeric/column-means';

@@ -1,8 +1,8 @@
 // What uLSIF, KLIEP and KMM share: a ratio that is a constant plus Gaussian bumps, and the search for its width.
 import { formatNumber } from '../format';
 import { indicesBetween, tabulate } from '../numeric/buffers';
-import { asColumn, joinColumns, type Matrix, pickRows, rowOf, stackRows, times } from '../numeric/matrix';
-import { gaussianKernel } from '../numeric/products';
+import { asColumn, joinColumns, type Matrix, pickRows, rowOf, stackRows } from '../numeric/matrix';
+import { gaussianKernel, times } from '../numeric/products';
 import { seededRandom } from '../numeric/random';
 import { clamp, quantileOfSorted } from '../numeric/summary';
 import { type PerSide, perSide } from '../sides';

@@ -4,8 +4,8 @@
 // w = clamp(φᵀα, 0, B): a function of the row, which therefore extends to rows that were not fitted.
 import { columnMeans } from '../numeric/column-means';
 import { cholesky, solveCholesky } from '../numeric/decompose';
-import { type Matrix, matrixOf, plusDiagonal, times, transposeTimes } from '../numeric/matrix';
-import { gram } from '../numeric/products';
+import { type Matrix, matrixOf, plusDiagonal } from '../numeric/matrix';
+import { gram, times, transposeTimes } from '../numeric/products';
 import { clamp, dot } from '../numeric/summary';
 import type { PerSide } from '../sides';
 import { fitKernelRatio, type KernelDesign, type KernelMethod } from './kernel-ratio';

@@ -1,8 +1,8 @@
 import { concatenate } from '../numeric/buffers';
 import { inverseRoot, penalisedCholesky } from '../numeric/decompose';
 import { gramEigen } from '../numeric/gram-eigen';
-import { type Matrix, matrixOf, transpose, transposeTimes } from '../numeric/matrix';
-import { gram, multiply } from '../numeric/products';
+import { type Matrix, matrixOf, transpose } from '../numeric/matrix';
+import { gram, multiply, transposeTimes } from '../numeric/products';
 import { evenlySpaced, indexOfMinimum, maximum } from '../numeric/summary';
 import { type Classification, fitTerms, type TermFit } from './logistic-search';
 import { type Term, termDerivatives } from './logistic-terms';

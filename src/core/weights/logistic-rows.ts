@@ -10,7 +10,7 @@ import {
   newtonStep,
 } from '../learners/logistic-regression';
 import { sharedFloat64 } from '../numeric/buffers';
-import { times } from '../numeric/matrix';
+import { times } from '../numeric/products';
 import { type PerSide, perSide, type Side, SIDES } from '../sides';
 import { logisticDesign, type LogisticModel } from './logistic';
 

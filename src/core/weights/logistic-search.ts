@@ -3,8 +3,8 @@
 import { fitLogisticRegression, type LogisticFit } from '../learners/logistic-regression';
 import { tabulate } from '../numeric/buffers';
 import { penalisedCholesky, solveCholesky } from '../numeric/decompose';
-import { entryProducts, type Matrix, matrixOf, rowOf, transposeTimes } from '../numeric/matrix';
-import { gram } from '../numeric/products';
+import { entryProducts, type Matrix, matrixOf, rowOf } from '../numeric/matrix';
+import { gram, transposeTimes } from '../numeric/products';
 import { dot, mean } from '../numeric/summary';
 import {
   productsOf,

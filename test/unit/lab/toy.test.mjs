@@ -4,7 +4,7 @@ import { parseSettings } from '../../../src/core/lab/settings';
 import { runToEnd } from '../../../src/core/lab/simulation';
 import { toyExperiment } from '../../../src/core/lab/toy';
 import { TOY_GRID, toyDesign, toyTruth } from '../../../src/core/lab/toy-world';
-import { transposeTimes } from '../../../src/core/numeric/matrix';
+import { transposeTimes } from '../../../src/core/numeric/products';
 import { dot } from '../../../src/core/numeric/summary';
 import { expectClose } from '../../support/close.mjs';
 

@@ -9,8 +9,8 @@ import {
   symmetricEigen,
 } from '../../../src/core/numeric/decompose';
 import { gramEigen } from '../../../src/core/numeric/gram-eigen';
-import { fromRows, matrixOf, plusDiagonal, times, transpose } from '../../../src/core/numeric/matrix';
-import { exponentiate, gaussianKernel, gram, multiply } from '../../../src/core/numeric/products';
+import { fromRows, matrixOf, plusDiagonal, transpose } from '../../../src/core/numeric/matrix';
+import { exponentiate, gaussianKernel, gram, multiply, times } from '../../../src/core/numeric/products';
 import { normal, sampleIndices, seededRandom } from '../../../src/core/numeric/random';
 import { expectClose } from '../../support/close.mjs';
 

@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
-import { matrixOf, pickColumns, rowOf, times } from '../../../src/core/numeric/matrix';
+import { matrixOf, pickColumns, rowOf } from '../../../src/core/numeric/matrix';
+import { times } from '../../../src/core/numeric/products';
 import { normal, seededRandom } from '../../../src/core/numeric/random';
 import { mean } from '../../../src/core/numeric/summary';
 import { testJointShift } from '../../../src/core/shift/joint';

@@ -1,13 +1,13 @@
-import { transposeTimes, zeros } from '../../numeric/matrix';
+import { entryProducts } from '../../numeric/matrix';
+import { transposeTimes } from '../../numeric/products';
 import { sum } from '../../numeric/summary';
 import type { PathFits } from '../ridge-path';
 
 /** IWAIC at each λ: the weighted training error, plus the optimism that each row's leverage implies. */
 export function iwaic({ residuals, leverages }: PathFits, importance: Float64Array): number[] {
-  const losses = zeros(residuals.rows, residuals.cols);
-  for (let at = 0; at < losses.data.length; at++) {
-    losses.data[at] = residuals.data[at] * residuals.data[at] * (1 + 2 * leverages.data[at]);
-  }
+  const squares = entryProducts(residuals, residuals);
+  const errors = transposeTimes(squares, importance);
+  const optimisms = transposeTimes(entryProducts(squares, leverages, squares.data), importance);
   const totalWeight = sum(importance);
-  return Array.from(transposeTimes(losses, importance), (total) => total / totalWeight);
+  return Array.from(errors, (error, l) => (error + 2 * optimisms[l]) / totalWeight);
 }

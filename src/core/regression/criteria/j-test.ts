@@ -1,5 +1,5 @@
-import { entryProducts, type Matrix, times, transpose, transposeTimes } from '../../numeric/matrix';
-import { gram, multiply } from '../../numeric/products';
+import { entryProducts, type Matrix, transpose } from '../../numeric/matrix';
+import { gram, multiply, times, transposeTimes } from '../../numeric/products';
 import { dot } from '../../numeric/summary';
 import { coefficientsAt, inverseValues, rankOf, residualSquares, type RidgePath } from '../ridge-path';
 

@@ -1,5 +1,5 @@
-import { entryProducts, type Matrix, transposeTimes } from '../../numeric/matrix';
-import { multiply } from '../../numeric/products';
+import { entryProducts, type Matrix } from '../../numeric/matrix';
+import { multiply, transposeTimes } from '../../numeric/products';
 import { dot, sum } from '../../numeric/summary';
 import { inverseValues, type PathFits, type RidgePath } from '../ridge-path';
 import { crossValidation } from './cross-validation';
