@@ -118,6 +118,15 @@ export function rowSquaredNorms({ rows, cols, data }: Matrix): Float64Array {
   return norms;
 }
 
+/** A square matrix that is symmetric but for rounding, made exactly so. */
+export function symmetrised({ rows, cols, data }: Matrix): Matrix {
+  const even = new Float64Array(data.length);
+  for (let i = 0; i < rows; i++) {
+    for (let j = 0; j < cols; j++) even[i * cols + j] = (data[i * cols + j] + data[j * cols + i]) / 2;
+  }
+  return { rows, cols, data: even };
+}
+
 /** A copy with `amount` added along the diagonal. */
 export function plusDiagonal(matrix: Matrix, amount: number): Matrix {
   const data = matrix.data.slice();

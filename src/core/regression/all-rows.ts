@@ -4,7 +4,7 @@ import { type Basis, expansionOf, termCount } from '../features/bases';
 import { BLOCK_ROWS, type FeatureSource, forEachBlock } from '../features/encode-rows';
 import { addMoments, type Moments, momentsOf } from '../learners/moments';
 import { sharedFloat64 } from '../numeric/buffers';
-import { type Matrix, matrixOf, transpose } from '../numeric/matrix';
+import { type Matrix, matrixOf, symmetrised, transpose } from '../numeric/matrix';
 import { multiply, times, transposeTimes } from '../numeric/products';
 import { mixingOf } from './gaussian-bases';
 
@@ -26,8 +26,7 @@ export function unmixed(basis: Basis, coefficients: Float64Array): Float64Array 
 function mixed(basis: Basis, moments: Moments): Moments {
   const mixing = wholeMixing(basis);
   if (!mixing) return moments;
-  const { rows, data } = multiply(transpose(mixing), multiply(moments.gram, mixing));
-  const gram = matrixOf(rows, rows, (i, j) => (data[i * rows + j] + data[j * rows + i]) / 2);
+  const gram = symmetrised(multiply(transpose(mixing), multiply(moments.gram, mixing)));
   return { ...moments, gram, cross: transposeTimes(mixing, moments.cross) };
 }
 

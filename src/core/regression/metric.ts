@@ -9,6 +9,7 @@ import {
   matrixOf,
   pickRows,
   plusDiagonal,
+  symmetrised,
   transpose,
 } from '../numeric/matrix';
 import { gaussianKernel, gram, multiply, times } from '../numeric/products';
@@ -24,7 +25,7 @@ const ROUNDS: Record<MetricKind, number[]> = { scaled: [0, 0], rotated: [0.9, 0.
 
 /** Multiplying bumps by this turns the ridge penalty into a Gaussian-process prior with their kernel. */
 export function whitening(centreKernel: Matrix): Matrix {
-  return inverseRoot(cholesky(plusDiagonal(centreKernel, 1e-6)));
+  return inverseRoot(cholesky(plusDiagonal(symmetrised(centreKernel), 1e-6)));
 }
 
 /** Ridge coefficients at the λ of least stochastic complexity; a few factorisations beat one eigendecomposition. */
