@@ -1,4 +1,5 @@
-// Canonical links: the loss's downhill slope in the score is always the observed value less the fitted mean.
+// The losses behind the links: squared error, the logistic loss, and under the log link Tweedie's with power 1.5.
+// That one is for squared errors, whose scatter grows with their mean: Poisson's would chase the largest.
 import { exponentiate } from '../dense/exponential';
 
 const IDENTITY = 0;
@@ -25,9 +26,16 @@ export function writePairs(
   gather(link, scores, chosen, count, work);
   for (let k = 0; k < count; k++, pairs += 16) {
     const value = load<f64>(work + (k << 3));
-    const mean = link <= LOG ? value : value / (1 + value);
-    store<f64>(pairs, load<f64>(y + (load<i32>(chosen + (k << 2)) << 3)) - mean);
-    store<f64>(pairs, link == IDENTITY ? 1 : link == LOG ? mean : mean * (1 - mean), 8);
+    const observed = load<f64>(y + (load<i32>(chosen + (k << 2)) << 3));
+    if (link == LOG) {
+      const root = Math.sqrt(value);
+      store<f64>(pairs, (observed - value) / root);
+      store<f64>(pairs, root, 8);
+    } else {
+      const mean = link == IDENTITY ? value : value / (1 + value);
+      store<f64>(pairs, observed - mean);
+      store<f64>(pairs, link == IDENTITY ? 1 : mean * (1 - mean), 8);
+    }
   }
 }
 
@@ -40,7 +48,8 @@ export function heldOutLoss(link: i32, y: usize, scores: usize, chosen: usize, c
     const observed = load<f64>(y + at);
     const value = load<f64>(work + (k << 3));
     if (link == IDENTITY) loss += 0.5 * (observed - value) * (observed - value);
-    else loss += (link == LOG ? value : Math.log1p(value)) - observed * load<f64>(scores + at);
+    else if (link == LOG) loss += (2 * (value + observed)) / Math.sqrt(value);
+    else loss += Math.log1p(value) - observed * load<f64>(scores + at);
   }
   return loss;
 }
