@@ -7,7 +7,7 @@ import { BLOCK_ROWS } from './encode-rows';
 import { applyWarps, type Warp } from './warp';
 
 /** A bell around each centre c, in the distance ‖xP − c‖ among some of the encoded inputs, unskewed. */
-export interface Bumps {
+interface Bumps {
   features: number[];
   warps: (Warp | null)[];
   projection: Matrix;

@@ -4,7 +4,6 @@ const allocate = (bytes: number): ArrayBufferLike =>
 
 export const sharedFloat64 = (length: number): Float64Array => new Float64Array(allocate(8 * length));
 export const sharedInt32 = (length: number): Int32Array => new Int32Array(allocate(4 * length));
-export const sharedUint32 = (length: number): Uint32Array => new Uint32Array(allocate(4 * length));
 export const sharedUint8 = (length: number): Uint8Array => new Uint8Array(allocate(length));
 
 /** A vector whose entry i is `valueAt(i)`. Several times faster than `Float64Array.from`. */

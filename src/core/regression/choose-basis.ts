@@ -16,7 +16,7 @@ import { linearBasis, quadraticBasis, splineBasis } from './plain-bases';
 import { type RegressionProblem, RIDGES } from './problem';
 import { fitsAlong, residualSquares, ridgePath } from './ridge-path';
 
-export interface Candidate {
+interface Candidate {
   basis: Basis;
   folds: Fold[];
   /** The `auto` criterion at its best λ, unweighted, times `optimism`. */

@@ -29,7 +29,7 @@ function including(values: number[], extra: number | undefined): number[] {
 }
 
 /** The sample's weights with mean 1. A floor keeps a user's zero weights from leaving nothing to fit. */
-export function sampleImportance(weights: Float64Array, rows: Uint32Array): Float64Array {
+function sampleImportance(weights: Float64Array, rows: Uint32Array): Float64Array {
   const picked = pick(weights, rows).map((weight) => Math.max(weight, 1e-30));
   const average = mean(picked);
   return picked.map((weight) => weight / average);
