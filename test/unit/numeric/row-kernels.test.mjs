@@ -1,0 +1,118 @@
+import fc from 'fast-check';
+import { expect, it } from 'vitest';
+import { expand } from '../../../src/core/features/bases';
+import { rankScalesOf, toRanks } from '../../../src/core/features/ranks';
+import { binsOf, quantileCuts } from '../../../src/core/learners/binning';
+import { likelihoodOf } from '../../../src/core/learners/logistic-regression';
+import { matrixOf, rowOf } from '../../../src/core/numeric/matrix';
+import { multiply, times, transposeTimes } from '../../../src/core/numeric/products';
+import { normal, seededRandom } from '../../../src/core/numeric/random';
+import { sum } from '../../../src/core/numeric/summary';
+import { expectClose } from '../../support/close.mjs';
+
+const random = seededRandom(2);
+const draw = (rows, cols, scale = 1) => matrixOf(rows, cols, () => scale * normal(random));
+const list = (length, entry) => Array.from({ length }, (_, i) => entry(i));
+const at = ({ cols, data }, i, j) => data[i * cols + j];
+const total = (length, term) => sum(list(length, term));
+const entrywise = (x, change) => [...x.data].map((value, k) => change(value, k % x.cols));
+
+/** Odd and even sizes, from one row to several blocks of them. */
+function forShapes(check) {
+  const size = (max) => fc.integer({ min: 1, max });
+  fc.assert(fc.property(size(1500), size(23), check), { seed: 2, numRuns: 15, examples: [[1, 1]] });
+}
+
+it('multiplies by a vector on either side', () => {
+  forShapes((rows, cols) => {
+    const [a, right, left] = [draw(rows, cols), draw(cols, 1).data, draw(rows, 1).data];
+    expectClose(
+      times(a, right),
+      list(rows, (i) => total(cols, (j) => at(a, i, j) * right[j])),
+    );
+    expectClose(
+      transposeTimes(a, left),
+      list(cols, (j) => total(rows, (i) => at(a, i, j) * left[i])),
+    );
+  });
+});
+
+it('loses nothing by skipping the zeros of a triangular factor', () => {
+  forShapes((rows, cols) => {
+    const a = draw(rows, cols);
+    const upper = matrixOf(cols, cols, (i, j) => (i <= j ? normal(random) : 0));
+    const plain = matrixOf(rows, cols, (i, j) => total(cols, (k) => at(a, i, k) * at(upper, k, j)));
+    expectClose(multiply(a, upper).data, plain.data);
+  });
+});
+
+it('expands rows into bumps, lines, hinges, products and a constant', () => {
+  forShapes((rows, cols) => {
+    const anyColumn = () => Math.floor(random() * cols);
+    const [projection, centres] = [draw(cols, 3, 0.3), draw(7, 3)];
+    const basis = {
+      bumps: { features: list(cols, (j) => j), warps: list(cols, () => null), projection, centres },
+      linearScales: list(cols, random),
+      hinges: list(5, () => ({ feature: anyColumn(), knot: normal(random), scale: random() })),
+      products: list(3, () => ({ first: anyColumn(), second: anyColumn(), scale: random() })),
+      limits: { low: list(cols, () => -1.5), high: list(cols, () => 2) },
+    };
+    const termsOf = (row) => {
+      const point = list(3, (k) => total(cols, (j) => row[j] * at(projection, j, k)));
+      const bells = list(7, (c) => Math.exp(-0.18 * total(3, (k) => (point[k] - at(centres, c, k)) ** 2)));
+      return [
+        ...bells.map((bell) => bell + 0.2 * bell ** 4 + 0.04 * bell ** 16),
+        ...basis.linearScales.map((scale, j) => scale * row[j]),
+        ...basis.hinges.map(({ feature, knot, scale }) => scale * Math.max(0, row[feature] - knot)),
+        ...basis.products.map(({ first, second, scale }) => scale * row[first] * row[second]),
+        1,
+      ];
+    };
+    const x = draw(rows, cols);
+    const held = list(rows, (i) => rowOf(x, i).map((value) => Math.min(2, Math.max(-1.5, value))));
+    expectClose(expand(basis, x).data, held.flatMap(termsOf));
+  });
+});
+
+it('interpolates ranks between knots, and holds them beyond', () => {
+  forShapes((rows, cols) => {
+    const [scales, x] = [rankScalesOf(draw(rows, cols)), draw(rows, cols, 2)];
+    const plain = entrywise(x, (value, j) => {
+      const { knots, ranks } = scales[j];
+      const k = knots.findIndex((knot) => knot > value);
+      if (k <= 0) return ranks.at(k);
+      return ranks[k - 1] + ((ranks[k] - ranks[k - 1]) * (value - knots[k - 1])) / (knots[k] - knots[k - 1]);
+    });
+    expectClose(toRanks(x, scales).data, plain);
+  });
+});
+
+it('bins each value by the cuts below it', () => {
+  forShapes((rows, cols) => {
+    const [cuts, x] = [quantileCuts(draw(rows, cols)), draw(rows, cols, 2)];
+    expect([...binsOf(x, cuts)]).toEqual(
+      entrywise(x, (value, j) => cuts[j].filter((cut) => cut < value).length),
+    );
+  });
+});
+
+it('gives the logistic loss with its derivatives', () => {
+  forShapes((rows, scale) => {
+    const scores = draw(rows, 1, scale).data;
+    const y = scores.map(() => +(random() < 0.5));
+    const chances = scores.map((score) => 1 / (1 + Math.exp(-score)));
+    const { loss, residuals, curvatures } = likelihoodOf(y, scores);
+    expectClose(
+      loss,
+      total(rows, (i) => Math.log1p(Math.exp(scores[i])) - y[i] * scores[i]),
+    );
+    expectClose(
+      residuals,
+      chances.map((chance, i) => y[i] - chance),
+    );
+    expectClose(
+      curvatures,
+      chances.map((chance) => chance * (1 - chance)),
+    );
+  });
+});
