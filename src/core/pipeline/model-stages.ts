@@ -101,9 +101,9 @@ export function modelReport(
   if (along && !columns.some(({ name }) => name === along)) {
     throw new InputError(`There is no column ${quoteColumn(along)} to draw the fit along.`);
   }
-  const risks = paths.find(({ flattening }) => flattening === fit.flattening)?.curves.auto ?? [];
+  const risks = paths.find(({ flattening }) => flattening === fit.flattening)?.risks ?? [];
   const risk = risks[ridges.indexOf(fit.ridge)] * chosen.optimism;
-  const estimate = candidates[0].ordinaryScore;
+  const estimate = candidates[0].ordinaryRisk;
   return {
     status: 'ok',
     basis: fit.basis.name,

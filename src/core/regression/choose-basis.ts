@@ -9,7 +9,7 @@ import { seededRandom } from '../numeric/random';
 import { indexOfMinimum, sum, weightedMean } from '../numeric/summary';
 import type { BasisName } from '../options';
 import { crossValidation } from './criteria/cross-validation';
-import { spreadAlong, testRisk } from './criteria/test-risk';
+import { spreadAlong, testRisks } from './criteria/test-risk';
 import { gaussianBases, mixingOf } from './gaussian-bases';
 import { type Fold, heldOutResiduals } from './held-out';
 import { linearBasis, quadraticBasis, splineBasis } from './plain-bases';
@@ -23,8 +23,8 @@ interface Candidate {
   score: number;
   /** How much larger the truly held-out error is than leave-one-out makes it: above 1 for a learned basis. */
   optimism: number;
-  /** The `auto` criterion at the λ that plain leave-one-out would choose. */
-  ordinaryScore: number;
+  /** The estimated test MSE, fully weighted, at the λ that plain leave-one-out would choose. */
+  ordinaryRisk: number;
   /** The residual variance, corrected for the fit's degrees of freedom. */
   noiseVariance: number;
   /** TᵀT */
@@ -53,8 +53,8 @@ const scoreBasis = defineTask(
     const fits = fitsAlong(path, design, y, RIDGES);
     const testGram = gram(expand(basis, x.test, mixing));
     const testSpread = spreadAlong(path, testGram, x.test.rows);
-    const risks = testRisk(path, fits, RIDGES, importance, testSpread);
-    const best = indexOfMinimum(risks);
+    const { steady, full } = testRisks(path, fits, RIDGES, importance, testSpread);
+    const best = indexOfMinimum(steady);
     const validations = crossValidation(fits);
     const ordinary = indexOfMinimum(validations);
     const freedom = y.length - sum(columnOf(fits.leverages, ordinary));
@@ -64,9 +64,9 @@ const scoreBasis = defineTask(
       noiseVariance: freedom > y.length / 2 ? corrected : validations[ordinary],
       ridge: RIDGES[best],
       testGram,
-      score: risks[best],
+      score: steady[best],
       validation: crossValidation(fits, importance.map(Math.sqrt))[best],
-      ordinaryScore: risks[ordinary],
+      ordinaryRisk: full[ordinary],
     };
   },
 );
@@ -94,7 +94,7 @@ async function gaussianCandidates(
   );
   return Promise.all(
     whole.map(async (basis, kind) => {
-      const { ridge, score, validation, ordinaryScore, noiseVariance, testGram } = await executor.run(
+      const { ridge, score, validation, ordinaryRisk, noiseVariance, testGram } = await executor.run(
         scoreBasis,
         {
           problem,
@@ -116,7 +116,7 @@ async function gaussianCandidates(
         folds,
         score: score * optimism,
         optimism,
-        ordinaryScore,
+        ordinaryRisk,
         testGram,
         noiseVariance: noiseVariance * optimism,
       };

@@ -7,7 +7,7 @@ import type { Criterion } from '../options';
 import { crossValidation } from './criteria/cross-validation';
 import { iwaic } from './criteria/iwaic';
 import { jTest, unbiasedNoiseVariance, yardstickOf } from './criteria/j-test';
-import { spreadAlong, testRisk } from './criteria/test-risk';
+import { spreadAlong, testRisks } from './criteria/test-risk';
 import { mixingOf } from './gaussian-bases';
 import { flatten, type RegressionProblem } from './problem';
 import { fitsAlong, type RidgePath, ridgePath } from './ridge-path';
@@ -17,6 +17,8 @@ export interface JudgedPath {
   flattening: number;
   path: RidgePath;
   curves: Partial<Record<Criterion, number[]>>;
+  /** The estimated test MSE at each λ, fully weighted. */
+  risks: number[];
   /** AᵀVWA */
   mixedGram: Matrix;
 }
@@ -37,8 +39,15 @@ const judgePath = defineTask(
     const weights = flatten(importance, flattening);
     const path = ridgePath(momentsOf(design, y, weights), true);
     const fits = fitsAlong(path, design, y, ridges, weights);
+    const { steady, full } = testRisks(
+      path,
+      fits,
+      ridges,
+      importance,
+      spreadAlong(path, testGram, x.test.rows),
+    );
     const curves = {
-      auto: testRisk(path, fits, ridges, importance, spreadAlong(path, testGram, x.test.rows)),
+      auto: steady,
       loo: crossValidation(fits),
       iwcv: crossValidation(fits, importance),
       iwaic: iwaic(fits, importance),
@@ -47,7 +56,7 @@ const judgePath = defineTask(
       design,
       weights.map((weight, i) => weight * importance[i]),
     );
-    return { flattening, path, curves, mixedGram };
+    return { flattening, path, curves, risks: full, mixedGram };
   },
 );
 

@@ -10,7 +10,7 @@ import { crossValidation } from '../../../src/core/regression/criteria/cross-val
 import { iwaic } from '../../../src/core/regression/criteria/iwaic';
 import { jTest, unbiasedNoiseVariance, yardstickOf } from '../../../src/core/regression/criteria/j-test';
 import { complexityAlong } from '../../../src/core/regression/criteria/stochastic-complexity';
-import { spreadAlong, testRisk } from '../../../src/core/regression/criteria/test-risk';
+import { spreadAlong, testRisks } from '../../../src/core/regression/criteria/test-risk';
 import { coefficientsAt, fitsAlong, rankOf, ridgePath } from '../../../src/core/regression/ridge-path';
 import { expectClose } from '../../support/close.mjs';
 
@@ -185,18 +185,24 @@ describe.each(CASES)('$shape, intercept $intercept', ({ shape, intercept }) => {
       );
     });
 
-    it('has the auto score as defined', () => {
-      const expected = learners.map((X, l) => {
-        // X·V⁻¹·Xᵀ = (G + λI)⁻¹G(G + λI)⁻¹, the intercept's own variance included.
-        const covariance = X.mmul(diagonal(weights.map((weight) => weight && 1 / weight))).mmul(
-          X.transpose(),
-        );
-        const u = (rows) => rows.mmul(covariance).mmul(rows.transpose()).diag();
-        const validation = weightedMean(leftOutLosses[l], importance.map(Math.sqrt));
-        return (validation * (1 + mean(u(T)))) / (1 + weightedMean(u(A), importance));
-      });
+    it('has the auto score and its fully weighted form as defined', () => {
+      const expected = (power) =>
+        learners.map((X, l) => {
+          // X·V⁻¹·Xᵀ = (G + λI)⁻¹G(G + λI)⁻¹, the intercept's own variance included.
+          const covariance = X.mmul(diagonal(weights.map((weight) => weight && 1 / weight))).mmul(
+            X.transpose(),
+          );
+          const u = (rows) => rows.mmul(covariance).mmul(rows.transpose()).diag();
+          const validation = weightedMean(
+            leftOutLosses[l],
+            importance.map((weight) => weight ** power),
+          );
+          return (validation * (1 + mean(u(T)))) / (1 + weightedMean(u(A), importance));
+        });
       const testSpread = spreadAlong(path, gram(ours(T)), T.rows);
-      expectRelativelyClose(testRisk(path, fits, RIDGES, importance, testSpread), expected);
+      const { steady, full } = testRisks(path, fits, RIDGES, importance, testSpread);
+      expectRelativelyClose(steady, expected(0.5));
+      expectRelativelyClose(full, expected(1));
     });
 
     it.each([
