@@ -90,6 +90,19 @@ function basisOf({ basis }: SavedModel): Basis {
   };
 }
 
+function bumpsAgree({
+  features,
+  warps,
+  projection,
+  centres,
+}: NonNullable<SavedModel['basis']['bumps']>): boolean {
+  return (
+    [projection, centres].every(({ rows, cols, data }) => rows * cols === data.length) &&
+    [warps.length, projection.rows].every((count) => count === features.length) &&
+    centres.cols === projection.cols
+  );
+}
+
 function partsAgree(model: SavedModel): boolean {
   const { features, basis, inputs } = model;
   const { bumps, hinges, products, limits } = basis;
@@ -99,13 +112,12 @@ function partsAgree(model: SavedModel): boolean {
     ...products.flatMap(({ first, second }) => [first, second]),
   ];
   const perFeature = [basis.linearScales, ...(limits ? [limits.low, limits.high] : [])];
-  const matrices = bumps ? [bumps.projection, bumps.centres] : [];
   return (
     model.coefficients.length === termCount(basisOf(model)) &&
     used.every((feature) => feature < features.length) &&
     perFeature.every(({ length }) => length === features.length) &&
     features.every(({ column }) => inputs.some(({ name }) => name === column)) &&
-    matrices.every(({ rows, cols, data }) => rows * cols === data.length && cols === bumps?.features.length)
+    (!bumps || bumpsAgree(bumps))
   );
 }
 
