@@ -30,7 +30,7 @@ function boundsOf(bound: BoundReport, name: string, observed: number | null): Ch
     reasonOf(bound),
     bound.mseUpper !== null &&
       sentence(
-        `If the relation is unchanged, the expected RMSE of ${name} is at most ${rmseText(bound.mseUpper)}: the tightest bound, but never below the forecast’s interval.`,
+        `If the relation is unchanged, the expected RMSE of ${name} is at most ${rmseText(bound.mseUpper)}: the tightest bound with a margin for sampling error, and never below the forecast’s interval.`,
       ),
     observed !== null &&
       observed > (bound.mseUpper ?? Infinity) &&

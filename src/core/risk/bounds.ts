@@ -1,4 +1,5 @@
 import { indicesWhere, pick, thinned } from '../numeric/buffers';
+import { Z_90 } from '../numeric/distributions';
 import { dot, maximum, mean, variance } from '../numeric/summary';
 import type { Weights } from '../weights/result';
 import type { BoundReport } from './result';
@@ -85,6 +86,11 @@ export interface BoundInputs {
 const USELESS_BOUND = 1e4;
 const NO_BOUNDS = { largestWeight: null, worstShare: null, chiSquare: null };
 
+/** Every bound scales with the losses, whose level is itself an estimate: this is its upper 95% limit over it. */
+function samplingMargin(losses: Float64Array): number {
+  return 1 + ((Z_90 * Math.sqrt(variance(losses) / losses.length)) / mean(losses) || 0);
+}
+
 /**
  * For a fixed model the expected test loss is the mean of W·L over training rows. Three things cap it:
  * W ≤ M; that a W with mean 1 can at worst put M on the largest losses; and the spread of W.
@@ -104,11 +110,12 @@ export function boundError({
   const chi = Math.max(1, dot(train, train) / train.length, mean(test));
   const m = Math.max(1, weights.exactM ?? Math.max(maximum(train), maximum(test)));
   const chiSquare = chiSquareBound(losses, chi, m);
+  const headline = (tightest: number): number => Math.max(tightest * samplingMargin(losses), forecastHigh);
   if (m === Infinity) {
     const reason =
       'M is infinite, since the test rows spread at least as widely as the training rows in some direction.';
     const useful = chiSquare < USELESS_BOUND * forecastHigh;
-    const [kept, mseUpper] = useful ? [chiSquare, Math.max(chiSquare, forecastHigh)] : [null, null];
+    const [kept, mseUpper] = useful ? [chiSquare, headline(chiSquare)] : [null, null];
     return {
       status: 'unbounded',
       reason,
@@ -119,7 +126,7 @@ export function boundError({
     };
   }
   const bounds = { largestWeight: m * mean(losses), worstShare: worstShareMean(losses, 1 / m), chiSquare };
-  const mseUpper = Math.max(Math.min(...Object.values(bounds)), forecastHigh);
+  const mseUpper = headline(Math.min(...Object.values(bounds)));
   // Both are noisy estimates, and Theorem 2 itself says that G⁰ is at least G¹/M.
   const raised = generalization && Math.max(generalization.g0, generalization.g1 / m);
   const g1Upper = generalization && Math.max(m * generalization.g0, generalization.g1);

@@ -22,7 +22,7 @@ it('gives the three bounds of a case worked by hand', () => {
   expect([m, g1Upper, bounds.largestWeight, bounds.worstShare]).toEqual([2, 0.2, 8, 6.5]);
   // The worst weights, 1 + (L − 4)·√(0.375/12.5), stay within [0, 2.04], so the cap of 2 hardly binds.
   expect(bounds.chiSquare).toSatisfy((value) => value <= 4 + Math.sqrt(12.5 * 0.375) && value > 6.13);
-  expect(mseUpper).toBe(bounds.chiSquare);
+  expect(mseUpper / bounds.chiSquare).toBeCloseTo(1 + (1.6449 * Math.sqrt(12.5 / 4)) / 4, 4);
 });
 
 it('sharpens the χ² bound to what weights within [0, M] can reach', () => {
