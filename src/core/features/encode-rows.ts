@@ -55,11 +55,12 @@ function encodeFeature(
   }
   const { low, high } = feature;
   const inverse = 1 / scale;
+  const [lowest, highest] = [(low - centre) * inverse, (high - centre) * inverse];
   for (let i = 0; i < rows.length; i++, at += step) {
     const value = values[rows[i]];
     // A missing value fails every comparison, and so takes the training mean.
-    const held = value >= low ? (value <= high ? value : high) : value < low ? low : centre;
-    out[at] = (held - centre) * inverse;
+    if (value >= low && value <= high) out[at] = (value - centre) * inverse;
+    else out[at] = value < low ? lowest : value > high ? highest : 0;
   }
 }
 
@@ -69,8 +70,8 @@ export function encodeRows(sources: FeatureSource[], rows: Uint32Array, data?: F
     cols: sources.length,
     data: data ?? new Float64Array(rows.length * sources.length),
   };
-  for (let start = 0; start < rows.length; start += 512) {
-    const block = rows.subarray(start, start + 512);
+  for (let start = 0; start < rows.length; start += 128) {
+    const block = rows.subarray(start, start + 128);
     sources.forEach((source, j) => encodeFeature(source, block, x.data, start * x.cols + j, x.cols));
   }
   return x;

@@ -38,6 +38,7 @@ function centralSpan(values: Float64Array): [number, number] {
 }
 
 function withoutMissing(values: Float64Array): Float64Array {
+  if (!values.includes(NaN)) return values;
   return pick(
     values,
     indicesWhere(values.length, (i) => !Number.isNaN(values[i])),
@@ -52,7 +53,8 @@ function numberFeatures(column: NumberColumn, rows: PerSide<Uint32Array>): Featu
     const [from, to] = [Math.min(...spans.map(([a]) => a)), Math.max(...spans.map(([, b]) => b))];
     const reach = to > from ? FENCE_SPANS * (to - from) : 1e100;
     const [low, high] = [from - reach, to + reach];
-    const held = (train.length ? train : test).map((value) => clamp(value, low, high));
+    const held = train.length ? train : test;
+    for (let i = 0; i < held.length; i++) held[i] = clamp(held[i], low, high);
     const centre = mean(held);
     const varies = held.some((value) => value !== held[0]);
     const scale = varies ? Math.sqrt(variance(held)) : to - from || Math.abs(centre) || 1;

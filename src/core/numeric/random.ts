@@ -34,10 +34,11 @@ export function permutation(length: number, random: Random): Uint32Array {
 export function sampleIndices(length: number, count: number, random: Random): Uint32Array {
   if (count >= length) return indicesBetween(0, length);
   // Floyd's algorithm draws once for each index chosen, however long the range.
-  const chosen = new Set<number>();
-  for (let last = length - count; last < length; last++) {
+  const [chosen, taken] = [new Uint32Array(count), new Uint8Array(length)];
+  for (let k = 0, last = length - count; k < count; k++, last++) {
     const index = Math.floor(random() * (last + 1));
-    chosen.add(chosen.has(index) ? last : index);
+    chosen[k] = taken[index] ? last : index;
+    taken[chosen[k]] = 1;
   }
-  return Uint32Array.from(chosen).sort();
+  return chosen.sort();
 }

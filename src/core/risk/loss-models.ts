@@ -64,7 +64,10 @@ function mapped(
   vectors: Vectors,
   change: (value: number, i: number, side: keyof Vectors) => number,
 ): Vectors {
-  return perSide((side) => tabulate(vectors[side].length, (i) => change(vectors[side][i], i, side)));
+  return perSide((side) => {
+    const values = vectors[side];
+    return tabulate(values.length, (i) => change(values[i], i, side));
+  });
 }
 
 /** Scaled so that its training rows' weighted mean is that of `actual`. */
