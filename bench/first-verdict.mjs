@@ -1,25 +1,27 @@
 // node bench/first-verdict.mjs DIR
 // Prints the milliseconds from "Analyze covariate shift" on DIR/train.csv to the first verdict in the real
-// panel, and to the finished report. It needs a build, code-server and Chromium. The extension is loaded, but no worker or webview has started.
+// panel, and to the finished report. It needs a build, code-server and Chromium.
+// The clock starts with the extension loaded, but before any worker or webview has started.
 import { root } from '../scripts/run.mjs';
 import { launch } from '../test/editor/driver.mjs';
 
 const LONGEST_RUN = 20 * 60_000;
 
-/** Runs in every frame, so that the moments are taken in the page and include no polling. */
+/** Runs in every frame, so that the moments are taken in the page, to within 10 ms. */
 function markMoments() {
-  const { document, MutationObserver } = globalThis;
   const moments = (globalThis.moments = {});
   globalThis.addEventListener(
     'keydown',
     ({ key }) => key === 'Enter' && (moments.command = Date.now()),
     true,
   );
-  new MutationObserver(() => {
+  // A webview's frame swaps its document after this has run, which an observer would not survive.
+  setInterval(() => {
+    const { document } = globalThis;
     if (!document.querySelector('.verdict .sentences')) return;
     moments.verdict ??= Date.now();
     if (document.querySelector('.progress[hidden]')) moments.finished ??= Date.now();
-  }).observe(document, { subtree: true, childList: true, attributes: true });
+  }, 10);
 }
 
 const [workspace] = process.argv.slice(2);
@@ -40,6 +42,7 @@ try {
   await panel
     .locator('body:has(.verdict) .progress[hidden]')
     .waitFor({ state: 'attached', timeout: LONGEST_RUN });
+  await vs.page.waitForTimeout(100);
   const { verdict, finished } = await panel.locator('body').evaluate(() => globalThis.moments);
   if (!finished) throw new Error(await panel.locator('.verdict').innerText());
   console.log(JSON.stringify({ firstVerdictMs: verdict - command, finishedMs: finished - command }));
