@@ -23,6 +23,8 @@ interface Candidate {
   score: number;
   /** How much larger the truly held-out error is than leave-one-out makes it: above 1 for a learned basis. */
   optimism: number;
+  /** The residuals behind `optimism`, at γ = 0. The final fit usually asks for the same ones. */
+  heldOut?: { ridge: number; residuals: Float64Array };
   /** The estimated test MSE, fully weighted, at the λ that plain leave-one-out would choose. */
   ordinaryRisk: number;
   /** The residual variance, corrected for the fit's degrees of freedom. */
@@ -116,6 +118,7 @@ async function gaussianCandidates(
         folds,
         score: score * optimism,
         optimism,
+        heldOut: { ridge, residuals },
         ordinaryRisk,
         testGram,
         noiseVariance: noiseVariance * optimism,

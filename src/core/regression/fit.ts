@@ -126,7 +126,10 @@ export async function fitModel(
           executor,
         );
       }
-      const residuals = await heldOutResiduals(problem, chosen.folds, judgedAs, executor);
+      const known =
+        judgedAs.flattening === 0 && chosen.heldOut?.ridge === judgedAs.ridge ? chosen.heldOut : null;
+      const residuals =
+        known?.residuals ?? (await heldOutResiduals(problem, chosen.folds, judgedAs, executor));
       return problem.y.map((value, i) => value - residuals[i]);
     }),
   ]);

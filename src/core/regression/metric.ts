@@ -14,12 +14,12 @@ import {
 } from '../numeric/matrix';
 import { gaussianKernel, gram, multiply, times } from '../numeric/products';
 import { type Random, sampleIndices } from '../numeric/random';
-import { dot, indexOfMinimum, sum, variance } from '../numeric/summary';
+import { dot, sum, variance } from '../numeric/summary';
 
 export const METRIC_KINDS = ['scaled', 'rotated'] as const;
 export type MetricKind = (typeof METRIC_KINDS)[number];
 
-const PILOT = { centres: 104, sharpness: 0.3, linearScale: 0.1, ridges: [1e-4, 1e-3, 0.01, 0.1, 1, 10] };
+const PILOT = { centres: 104, sharpness: 0.3, linearScale: 0.1, ridges: [10, 1, 0.1, 0.01, 1e-3, 1e-4] };
 /** How much of the gradients' correlation each round keeps: the first rounds only rescale the inputs. */
 const ROUNDS: Record<MetricKind, number[]> = { scaled: [0, 0], rotated: [0.9, 0.9] };
 
@@ -28,19 +28,19 @@ export function whitening(centreKernel: Matrix): Matrix {
   return inverseRoot(cholesky(plusDiagonal(symmetrised(centreKernel), 1e-6)));
 }
 
-/** Ridge coefficients at the λ of least stochastic complexity; a few factorisations beat one eigendecomposition. */
+/** Lowers λ while the stochastic complexity falls; a few factorisations beat one eigendecomposition. */
 function pilotCoefficients(design: Matrix, y: Float64Array): Float64Array {
   const moments = momentsOf(design, y);
-  const fits = PILOT.ridges.map((ridge) => {
+  let best = { coefficients: moments.cross, complexity: Infinity };
+  for (const ridge of PILOT.ridges) {
     const lower = cholesky(plusDiagonal(moments.gram, ridge));
     const coefficients = solveCholesky(lower, moments.cross);
     const misfit = Math.max(moments.squares - dot(coefficients, moments.cross), 1e-300);
-    return {
-      coefficients,
-      complexity: y.length * Math.log(misfit) + logDeterminant(lower) - lower.rows * Math.log(ridge),
-    };
-  });
-  return fits[indexOfMinimum(fits.map(({ complexity }) => complexity))].coefficients;
+    const complexity = y.length * Math.log(misfit) + logDeterminant(lower) - lower.rows * Math.log(ridge);
+    if (complexity > best.complexity) break;
+    best = { coefficients, complexity };
+  }
+  return best.coefficients;
 }
 
 /** Σ ∇f∇fᵀ over the rows, for a pilot fit f of bumps under `projection` plus linear terms. */
