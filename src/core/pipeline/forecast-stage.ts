@@ -1,7 +1,7 @@
 import type { NumberColumn } from '../features/dataset';
 import { indicesWhere, pick, tabulate } from '../numeric/buffers';
 import { pickRows } from '../numeric/matrix';
-import { weightedMean } from '../numeric/summary';
+import { maximum, weightedMean } from '../numeric/summary';
 import type { Evidence } from '../risk/evidence';
 import { forecastLoss, type LossForecast } from '../risk/forecast';
 import { type Measured, measureError } from '../risk/measured';
@@ -50,7 +50,12 @@ async function judge(run: Run, weighted: Weighted, target: NumberColumn, own: Ow
     seed,
   };
   const correction = weightedMean(losses, weights.train) / weightedMean(pick(losses, rows.train), importance);
-  const whole = { correction: Number.isFinite(correction) ? correction : 1, testRows: sample.counts.test };
+  const heaviest = maximum(weights.train);
+  const whole = {
+    correction: Number.isFinite(correction) ? correction : 1,
+    testRows: sample.counts.test,
+    beyond: sampleWeights.test.map((weight) => Number(weight > heaviest)),
+  };
   const forecast = await forecastLoss(problem, whole, run.executor);
   const sides = perSide((side) => ({
     rows: rows[side],

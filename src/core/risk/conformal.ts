@@ -5,13 +5,14 @@ import { screenFeatures } from '../features/screening';
 import { pick } from '../numeric/buffers';
 import { asColumn, joinColumns, pickColumns } from '../numeric/matrix';
 import { seededRandom } from '../numeric/random';
-import { ascendingOrder, countBelow } from '../numeric/summary';
+import { ascendingOrder, countBelow, effectiveRows } from '../numeric/summary';
 import { type PerSide, perSide } from '../sides';
 import { blurred } from './blur';
 import { fitSpread, spreadAt } from './spread-model';
 
 const COVERAGE = 0.9;
 const MOST_FEATURES = 12;
+const UNEVEN_MARGIN = 0.7;
 
 /** Scores in ascending order, with the running total of their weights. */
 export interface Calibration {
@@ -30,6 +31,11 @@ export function conformalQuantile({ scores, cumulative }: Calibration, weight: n
   const needed = COVERAGE * (cumulative[cumulative.length - 1] + weight);
   const place = countBelow(cumulative, needed * (1 - 1e-12));
   return place < scores.length ? scores[place] : Infinity;
+}
+
+/** A quantile from few effective rows is often well short of the true one. Equal weights get no margin. */
+function unevenMargin(weights: Float64Array): number {
+  return 1 + UNEVEN_MARGIN * (effectiveRows(weights) ** -0.5 - weights.length ** -0.5) || 1;
 }
 
 export interface IntervalInputs {
@@ -57,9 +63,11 @@ export function intervalHalfWidths(
     perSide((side) => joinColumns(pickColumns(x[side], features), asColumn(predicted[side]))),
     sizes,
   );
+  const sampleWeights = pick(weights.train, rows.train);
+  const margin = unevenMargin(sampleWeights);
   const calibration = calibrate(
-    sizes.map((size, i) => size / heldOut[i]),
-    pick(weights.train, rows.train),
+    sizes.map((size, i) => (margin * size) / heldOut[i]),
+    sampleWeights,
   );
 
   const halfWidths = new Float64Array(counts.test);

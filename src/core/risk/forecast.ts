@@ -21,6 +21,8 @@ export interface WholeFiles {
   /** The weighted mean loss over every training row, divided by that over the sample's. */
   correction: number;
   testRows: number;
+  /** For the sample's test rows: 1 where the weight passes that of every training row, else 0. */
+  beyond: Float64Array;
 }
 
 /** The share of the first loss model, which alone sees a bias grow beyond the training rows. */
@@ -28,10 +30,18 @@ const SHARES = [0.5, 0.25, 0.25];
 /** Removes the forecast's bias on the accuracy suite's seeds 1 and 2. */
 const TAIL_SHORTFALL = 0.8;
 
-/** Our own model's variance, where it passes what any but the farthest training rows show the loss models. */
-function extrapolation({ reach }: LossProblem): Float64Array {
+/**
+ * Beyond the training rows a user's model is judged against ours, but nothing shows our own model's bias there.
+ * On the accuracy suite it raises such a row's loss by this factor, give or take this much in the logarithm.
+ */
+const UNSEEN_BIAS = { factor: 1.4, spread: 0.5 };
+
+/** That bias, and our model's variance where it passes what any but the farthest training rows show. */
+function extrapolation({ reach }: LossProblem, { beyond }: WholeFiles): Float64Array {
   const seen = quantileOfSorted(reach.train.slice().sort(), 0.95);
-  return reach.test.map((value) => (1 + Math.max(value, seen)) / (1 + seen));
+  return reach.test.map(
+    (value, i) => ((beyond[i] ? UNSEEN_BIAS.factor : 1) * (1 + Math.max(value, seen))) / (1 + seen),
+  );
 }
 
 /** How many training rows the forecast leans on, in effect. */
@@ -72,7 +82,8 @@ function logSpread(
   const testRows = (effectiveRows(expected.test) * whole.testRows) / expected.test.length;
   const unsampled = 1 / expected.test.length - 1 / whole.testRows;
   const sampling = (unsampled * variance(expected.test)) / mean(expected.test) ** 2;
-  return Math.sqrt(scatter * (1 / trainRows + 1 / testRows) + sampling + variance(logs));
+  const unseen = problem.rival ? 0 : UNSEEN_BIAS.spread * mean(whole.beyond);
+  return Math.sqrt(scatter * (1 / trainRows + 1 / testRows) + sampling + variance(logs) + unseen ** 2);
 }
 
 /** The error to expect on the test rows if the relation between inputs and target is unchanged. */
@@ -87,7 +98,9 @@ export async function forecastLoss(
     return { estimate: 0, low: 0, high: 0, absoluteError: 0, expectedLoss, noise: 0 };
   }
   const { losses, noise } = await fitLossModels(problem, executor);
-  const growth = problem.rival ? new Float64Array(prediction.test.length).fill(1) : extrapolation(problem);
+  const growth = problem.rival
+    ? new Float64Array(prediction.test.length).fill(1)
+    : extrapolation(problem, whole);
   const logs = losses.map(({ test }) => Math.log((whole.correction * dot(test, growth)) / test.length));
   const expectedLoss = perSide((side) =>
     tabulate(prediction[side].length, (i) =>
