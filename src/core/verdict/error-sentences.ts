@@ -59,6 +59,13 @@ export function forecastSentence(situation: Situation): string | null {
     : `Expect ${figure} from ${modelName(situation)} ${where}.`;
 }
 
+/** A fit that leans toward the test rows can be poor on the others, which is not a sign of easier test rows. */
+export function leaningSentence({ report, rise }: Situation): string | null {
+  return (report.model?.flattening ?? 0) > 0 && rise !== null && rise <= 1 / NOTABLE_RISE
+    ? 'Our model is fitted toward the test rows, which raises its error on the training rows.'
+    : null;
+}
+
 export function unreliableSentence({
   unreliable,
   leaks,

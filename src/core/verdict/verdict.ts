@@ -5,6 +5,7 @@ import {
   closingSentence,
   driversSentence,
   forecastSentence,
+  leaningSentence,
   lastBlockSentence,
   observedSentence,
   relationSentence,
@@ -64,12 +65,20 @@ function sentencesOf(situation: Situation): string[] {
     ? [
         observedSentence,
         forecastSentence,
+        leaningSentence,
         unreliableSentence,
         shiftSentence,
         overlapSentence,
         relationSentence,
       ]
-    : [shiftSentence, predictionShiftSentence, forecastSentence, unreliableSentence, overlapSentence];
+    : [
+        shiftSentence,
+        predictionShiftSentence,
+        forecastSentence,
+        leaningSentence,
+        unreliableSentence,
+        overlapSentence,
+      ];
   return [
     ...leaks.slice(0, 2).map(({ message }) => message),
     inSample?.message,

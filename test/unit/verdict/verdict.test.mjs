@@ -71,6 +71,13 @@ test('a shift is told in plain sentences, RMSE first, with its model and its ass
   ]);
 });
 
+test('a weighted fit is named as a cause of a training error above the forecast', () => {
+  const falling = { error: { train: 2 } };
+  expect(text({ ...falling, model: { flattening: 0.5 } })).toContain('fitted toward the test rows');
+  expect(text({ ...falling, model: { flattening: 0 } })).not.toContain('fitted toward');
+  expect(text({ model: { flattening: 0.5 } })).not.toContain('fitted toward');
+});
+
 test('rows that are unsupported only by chance are not mentioned', () => {
   expect(verdict({ columns: STILL })).toMatchObject({
     level: 'ok',
