@@ -7,7 +7,7 @@ import { encodeRows, type FeatureSource, featureSources } from './encode-rows';
 import { type Feature, fitEncoding } from './encoding';
 
 /** Searches see at most this many rows; beyond it their choices hardly change. Test rows enter only as averages. */
-export const SAMPLE_ROWS: PerSide<number> = { train: 10_000, test: 5000 };
+export const SAMPLE_ROWS: PerSide<number> = { train: 8000, test: 4000 };
 
 /** The encoded inputs: a way to reach every row, and a matrix of the rows that the searches see. */
 export interface EncodedSample {

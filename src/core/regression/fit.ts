@@ -2,7 +2,7 @@ import type { StageCache } from '../cache';
 import { defineTask, type Executor } from '../executor';
 import { type Basis, expand } from '../features/bases';
 import type { EncodedSample } from '../features/sample';
-import { tabulate } from '../numeric/buffers';
+import { pick, tabulate } from '../numeric/buffers';
 import { type Matrix, rowSquaredNorms } from '../numeric/matrix';
 import { multiply, times, transposeTimes } from '../numeric/products';
 import { dot } from '../numeric/summary';
@@ -34,6 +34,9 @@ export interface Fit {
 
 /** A row alone in its level has a variance set by λ only, which must not rule an average over rows. */
 export const MOST_TRAINING_REACH = 10;
+
+/** A row with more leverage than this is an outlier, which says nothing of the rows outside the sample. */
+const MOST_TYPICAL_LEVERAGE = 0.5;
 
 /** With a prior centred on μ, intercept included, the fit is μ plus a ridge fit to what μ leaves over. */
 export function coefficientsUnder(
@@ -78,6 +81,13 @@ function pathOfAllRows(
   );
 }
 
+/** V at the sample's rows, scaled as in the fit to every row. */
+function fittedWeights({ search, sample, weights }: FitInputs, flattening: number): Float64Array {
+  return flattening > 0 && sample.rows.train.length < weights.length
+    ? pick(flatten(weights, flattening), sample.rows.train)
+    : flatten(search.problem.importance, flattening);
+}
+
 /**
  * Turns a large file's in-sample predictions into out-of-sample ones, in place: exactly for the sample's rows,
  * whose leverages are known, and by the same factor on average for the rest.
@@ -93,7 +103,10 @@ function leaveOut(
   const leftOut = residuals.map((residual, i) => leftOutResidual(residual, leverages[i]));
   // Only the sample's labels shaped the basis, so its optimism thins out over the whole file.
   const optimism = 1 + ((search.chosen.optimism - 1) * rows.length) / y.length;
-  const inflation = Math.sqrt((optimism * dot(leftOut, leftOut)) / dot(residuals, residuals)) || 1;
+  const typical = residuals.map((residual, i) =>
+    leftOutResidual(residual, Math.min(MOST_TYPICAL_LEVERAGE, leverages[i])),
+  );
+  const inflation = Math.sqrt((optimism * dot(typical, typical)) / dot(residuals, residuals)) || 1;
   for (let i = 0; i < y.length; i++) fitted[i] = y[i] - inflation * (y[i] - fitted[i]);
   rows.forEach((row, i) => (fitted[row] = y[row] - Math.sqrt(search.chosen.optimism) * leftOut[i]));
   return fitted;
@@ -133,9 +146,7 @@ export async function fitModel(
       return problem.y.map((value, i) => value - residuals[i]);
     }),
   ]);
-  const leverages = flatten(problem.importance, judgedAs.flattening).map(
-    (weight, i) => weight * reach.train[i],
-  );
+  const leverages = fittedWeights(inputs, judgedAs.flattening).map((weight, i) => weight * reach.train[i]);
   if (sampled) leaveOut(predictions.train, leverages, inputs);
   reach.train = reach.train.map((value, i) =>
     Math.min(MOST_TRAINING_REACH, leftOutResidual(value, leverages[i])),

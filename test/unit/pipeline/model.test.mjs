@@ -1,6 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { Matrix, solve } from 'ml-matrix';
 import { describe, expect, it } from 'vitest';
+import { SAMPLE_ROWS } from '../../../src/core/features/sample';
+import { sampleIndices, seededRandom } from '../../../src/core/numeric/random';
 import { mean } from '../../../src/core/numeric/summary';
 import { CRITERIA } from '../../../src/core/options';
 import { applyModel, parseSavedModel } from '../../../src/core/regression/saved-model';
@@ -92,6 +94,22 @@ describe('the options', () => {
       1e-6,
     );
     expect(report.data.sampling).toHaveLength(1);
+  });
+
+  it('is not upset by a stray training row that the sample missed', async () => {
+    const rows = [14_000, 2000];
+    const sampled = new Set(sampleIndices(rows[0], SAMPLE_ROWS.train, seededRandom(1, 'sample')));
+    const stray = Array.from({ length: rows[0] }).findIndex((_, i) => !sampled.has(i));
+    const large = simulate(
+      (z, isTest, i) => {
+        const a = !isTest && i === stray ? 40 : z() + (isTest ? 0.6 : 0);
+        return { a, y: a + z() };
+      },
+      { rows },
+    );
+    const { weights, error } = (await large.analyze({ ...linear, flattening: 0.5, seed: 1 })).report;
+    expect(weights.effectiveRows).toBeGreaterThan(rows[0] / 2);
+    expectClose([error.train, error.test.estimate], [1, 1], 0.1);
   });
 
   it('fits a multiplicative target on the log scale, and reports in its own units', async () => {
