@@ -4,7 +4,7 @@ import type { Dataset, NumberColumn } from '../features/dataset';
 import { forEachBlock } from '../features/encode-rows';
 import type { EncodedSample } from '../features/sample';
 import { listColumns, quoteColumn } from '../format';
-import { pick, sharedFloat64 } from '../numeric/buffers';
+import { sharedFloat64 } from '../numeric/buffers';
 import type { Matrix } from '../numeric/matrix';
 import { exponentiate } from '../numeric/products';
 import { maximum, mean, weightedMean } from '../numeric/summary';
@@ -17,6 +17,7 @@ import { logOddsOfAllRows, refineOnAllRows } from './logistic-rows';
 import { featuresOf } from './logistic-terms';
 import type { RatioModel } from './ratio';
 import type { Weights } from './result';
+import { holdToSample, holdToTestRows } from './strays';
 import { fitUlsif } from './ulsif';
 
 const ESTIMATORS = new Map<string, (x: PerSide<Matrix>, seed: number) => RatioModel>([
@@ -29,19 +30,9 @@ const ESTIMATORS = new Map<string, (x: PerSide<Matrix>, seed: number) => RatioMo
 /** Log ratios are held this near the heaviest training row's, so that squares and sums of weights stay finite. */
 const LOG_REACH = 60;
 
-/**
- * A ratio fitted to a sample can give a stray row outside it nearly all the weight. So no training row may hold
- * a larger share of the whole than the sample's heaviest holds of the sample.
- */
-function holdStrays(logRatios: Float64Array, sampled: Uint32Array): void {
-  if (sampled.length === logRatios.length) return;
-  const limit = maximum(pick(logRatios, sampled)) + Math.log(logRatios.length / sampled.length);
-  for (let i = 0; i < logRatios.length; i++) if (logRatios[i] > limit) logRatios[i] = limit;
-}
-
 /** Turns log ratios into weights in place, with mean 1 over the training rows. */
 function toWeights(logRatios: PerSide<Float64Array>, sample: EncodedSample): PerSide<Float64Array> {
-  holdStrays(logRatios.train, sample.rows.train);
+  holdToSample(logRatios.train, sample.rows.train);
   const top = maximum(logRatios.train);
   for (const values of Object.values(logRatios)) {
     for (let i = 0; i < values.length; i++)
@@ -101,7 +92,9 @@ const fitLogisticTask = defineTask('fitLogistic', fitLogistic);
 
 async function logisticWeights(sample: EncodedSample, executor: Executor): Promise<Weights> {
   const model = await refineOnAllRows(await executor.run(fitLogisticTask, sample.x), sample, executor);
-  const values = toWeights(await logOddsOfAllRows(model, sample, executor), sample);
+  const logOdds = await logOddsOfAllRows(model, sample, executor);
+  holdToTestRows(logOdds);
+  const values = toWeights(logOdds, sample);
   return { method: 'logistic', tuning: describe(model, sample), values };
 }
 
