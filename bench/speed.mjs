@@ -4,7 +4,7 @@ import { availableParallelism, cpus } from 'node:os';
 import { join } from 'node:path';
 import { cli, execute, inProject, inShared, median, node, printTargets, scratchFolder } from './common.mjs';
 
-const REPEATS = 3;
+const REPEATS = 5;
 const python = process.env.PYTHON ?? 'python3';
 const scratch = scratchFolder();
 
