@@ -60,9 +60,13 @@ async function measure(rows, inputs, jobs) {
 /** Null where no editor can be had. */
 async function firstVerdictSeconds(folder) {
   try {
-    const { stdout } = await node(inProject('bench/first-verdict.mjs'), folder);
-    console.log(`In the editor, ms: ${stdout.trim()}`);
-    return JSON.parse(stdout).firstVerdictMs / 1000;
+    const times = [];
+    for (let repeat = 0; repeat < REPEATS; repeat++) {
+      const { stdout } = await node(inProject('bench/first-verdict.mjs'), folder);
+      console.log(`In the editor, ms: ${stdout.trim()}`);
+      times.push(JSON.parse(stdout).firstVerdictMs / 1000);
+    }
+    return median(times);
   } catch (error) {
     console.log(
       `The first verdict in the editor was not measured: ${error.message.split('\n').slice(0, 6).join(' ')}`,
