@@ -12,7 +12,7 @@ import { fitSpread, spreadAt } from './spread-model';
 
 const COVERAGE = 0.9;
 const MOST_FEATURES = 12;
-const UNEVEN_MARGIN = 0.7;
+const UNEVEN_MARGIN = 0.5;
 
 /** Scores in ascending order, with the running total of their weights. */
 export interface Calibration {
