@@ -30,7 +30,6 @@ try {
   await vs.page.keyboard.press('Alt+F8');
   await vs.page.locator('.marker-widget').waitFor();
   await vs.command('View: Toggle Primary Side Bar Visibility');
-  await vs.command('View: Decrease Editor Width');
   await panel.locator('html').evaluate(() => scrollTo(0, 0));
   await plot(panel, 'Distribution of').waitFor();
   await vs.page.mouse.move(0, 0);
