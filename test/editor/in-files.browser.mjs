@@ -29,9 +29,13 @@ export default {
     await vs.shot('hover');
 
     const quickFix = async (title) => {
-      await header.click(OVER_SIZE);
-      await page.keyboard.press('Control+.');
-      await page.locator('.action-widget').getByText(title).waitFor();
+      // A request that a fresh run's diagnostics overtake comes back empty, and the editor does not repeat it.
+      await vs.eventually(async () => {
+        await page.keyboard.press('Escape');
+        await header.click(OVER_SIZE);
+        await page.keyboard.press('Control+.');
+        await page.locator('.action-widget').getByText(title).waitFor({ timeout: 5000 });
+      });
       const focused = page.locator('.action-widget .monaco-list-row.focused');
       while (!(await focused.innerText()).includes(title)) await page.keyboard.press('ArrowDown');
       await page.keyboard.press('Enter');
