@@ -30,8 +30,7 @@ export default {
 
     const quickFix = async (title) => {
       // A request that a fresh run's diagnostics overtake comes back empty, and the editor does not repeat it.
-      await vs.eventually(async () => {
-        await page.keyboard.press('Escape');
+      await vs.reopening(async () => {
         await header.click(OVER_SIZE);
         await page.keyboard.press('Control+.');
         await page.locator('.action-widget').getByText(title).waitFor({ timeout: 5000 });

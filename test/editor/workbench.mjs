@@ -45,6 +45,7 @@ export function workbench(page, workspace, out) {
   const vs = {
     workspace,
     eventually,
+    reopening,
     explorerItem,
     path: (name) => path.join(workspace, name),
     write: (name, content) => fs.writeFileSync(vs.path(name), content),
