@@ -3,17 +3,16 @@ const LAYERS = [
   'runtime',
   'numeric',
   'formats',
-  'dataset',
+  'table',
   'encoding',
   'learners',
-  'weights',
   'shift',
   'metrics',
-  'evaluate',
+  'forecast',
   'checks',
   'theory',
   'report',
-  'pipeline',
+  'service',
 ];
 
 const forbid = (name, from, to) => ({ name, severity: 'error', from, to });
@@ -38,7 +37,7 @@ export default {
     forbid(
       'only-shells-run-the-analysis',
       { path: '^src/(core|lab)/' },
-      { path: '^src/core/pipeline/analyze\\.ts$' },
+      { path: '^src/core/service/analyze\\.ts$' },
     ),
     forbid(
       'lab-imports-no-shell',

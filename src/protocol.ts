@@ -1,5 +1,5 @@
 // Every message between the extension host, the analysis panel and the analysis worker.
-import type { Progress } from './core/pipeline/analysis';
+import type { Progress } from './core/service/analysis';
 import type { CellAddress, Fix, Place } from './core/findings';
 import type { PeekedColumn } from './core/formats/peek';
 import type { FormatOverrides, Options, OptionsInput } from './core/options';

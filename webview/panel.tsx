@@ -2,7 +2,7 @@
 import { render, type VNode } from 'preact';
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { Options } from '../src/core/options';
-import type { Progress } from '../src/core/pipeline/analysis';
+import type { Progress } from '../src/core/service/analysis';
 import type { FromPanel, ToPanel } from '../src/protocol';
 import { nextView } from './frame/carry-over';
 import { hostOf, type Memory, type View } from './frame/context';

@@ -1,5 +1,5 @@
 // Captions for the codes that the report and the options hold.
-import type { Role } from '../src/core/dataset/dataset';
+import type { Role } from '../src/core/table/dataset';
 import { formatNumber } from '../src/core/format';
 import { METRIC_BY_ID } from '../src/core/metrics/catalog';
 import type { ColumnType, MetricId, Options, WEIGHT_METHODS } from '../src/core/options';

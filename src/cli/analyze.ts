@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Command } from 'commander';
-import type { Analysis } from '../core/pipeline/analysis';
+import type { Analysis } from '../core/service/analysis';
 import { InputError } from '../core/runtime/errors';
 import { listWords } from '../core/format';
 import type { Options } from '../core/options';

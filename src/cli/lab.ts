@@ -9,7 +9,7 @@ import { slopeExperiment } from '../lab/slope';
 import { toyExperiment } from '../lab/toy';
 import { transductiveExperiment } from '../lab/transductive';
 import type { PerSide } from '../core/sides';
-import type { Normal } from '../core/weights/gaussian-ratio';
+import type { Normal } from '../core/shift/weights/gaussian-ratio';
 import { openSource } from '../node/open-source';
 import { printWarnings } from './findings-text';
 import { addFormatFlags, type Flags, optionsFromFlags } from './flags';

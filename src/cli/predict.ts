@@ -1,9 +1,9 @@
 import { basename } from 'node:path';
 import type { Command } from 'commander';
 import { InputError } from '../core/runtime/errors';
-import { loadColumns } from '../core/dataset/load-columns';
-import { usedIndices } from '../core/dataset/row-origins';
-import type { SavedReading } from '../core/dataset/saved-reading';
+import { loadColumns } from '../core/table/columns/load-columns';
+import { usedIndices } from '../core/table/rows/row-origins';
+import type { SavedReading } from '../core/table/cells/saved-reading';
 import { plural } from '../core/format';
 import { predictWith } from '../core/learners/saved/apply';
 import { parseSavedModel } from '../core/learners/saved/parse';

@@ -1,4 +1,4 @@
-import type { Progress } from '../core/pipeline/analysis';
+import type { Progress } from '../core/service/analysis';
 import { inert, shorten } from './terminal';
 
 const QUIET_START_MS = 500;

@@ -1,5 +1,5 @@
 // The text report's parts on the files, their columns and their rows.
-import type { FileSummary } from '../core/dataset/dataset';
+import type { FileSummary } from '../core/table/dataset';
 import { formatCount, listColumns, plural, quoteColumn } from '../core/format';
 import type { Report } from '../core/report/report';
 import type { RowNote } from '../core/row-note';

@@ -1,5 +1,5 @@
 // The text report's tables of figures in the user's metrics.
-import type { Evaluation } from '../core/evaluate/result';
+import type { Evaluation } from '../core/forecast/result';
 import { formatCount, formatPercent, plural, quoteColumn } from '../core/format';
 import { formatDifference, METRIC_BY_ID } from '../core/metrics/catalog';
 import type { MetricId } from '../core/options';

@@ -1,7 +1,7 @@
 // Trapezoid rules. On a smooth integrand that dies away at both ends their error falls exponentially.
 import { tabulate } from '../core/numeric/buffers';
 import { sum } from '../core/numeric/summary';
-import type { Normal } from '../core/weights/gaussian-ratio';
+import type { Normal } from '../core/shift/weights/gaussian-ratio';
 
 /** A distribution as points, with shares that sum to 1. */
 export interface Rule {

@@ -2,10 +2,10 @@
 import { StageCache } from '../core/runtime/cache';
 import { InputError } from '../core/runtime/errors';
 import { type Executor, rowRanges } from '../core/runtime/executor';
-import type { Dataset } from '../core/dataset/dataset';
+import type { Dataset } from '../core/table/dataset';
 import { encodeRows, featureSources, type FeatureSource } from '../core/encoding/encode-rows';
 import { fitEncoding } from '../core/encoding/encoding';
-import { loadDataset } from '../core/dataset/load';
+import { loadDataset } from '../core/table/load';
 import type { Finding } from '../core/findings';
 import { listWords, plural, quoteColumn } from '../core/format';
 import { indicesBetween, pick } from '../core/numeric/buffers';

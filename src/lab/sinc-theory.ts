@@ -2,7 +2,7 @@
 import { predictiveDivergence } from '../core/theory/generalization';
 import { perSide, type PerSide } from '../core/sides';
 import type { Status } from '../core/status';
-import { largestGaussianRatio } from '../core/weights/gaussian-ratio';
+import { largestGaussianRatio } from '../core/shift/weights/gaussian-ratio';
 import { expectation } from './quadrature';
 import type { Settings } from './settings';
 import { bestLine, type World } from './sinc-world';

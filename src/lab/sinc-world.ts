@@ -6,7 +6,7 @@ import { normal, type Random } from '../core/numeric/random';
 import { type Posterior, predictive } from '../core/learners/ridge/bayes';
 import { predictiveDivergence } from '../core/theory/generalization';
 import { perSide, type PerSide } from '../core/sides';
-import type { Normal } from '../core/weights/gaussian-ratio';
+import type { Normal } from '../core/shift/weights/gaussian-ratio';
 import { expectation, gaussianRule, type Rule } from './quadrature';
 import type { Settings } from './settings';
 

@@ -7,7 +7,7 @@ import { posteriorOf, predictive, stochasticComplexity } from '../core/learners/
 import { predictiveDivergence } from '../core/theory/generalization';
 import { perSide, SIDES } from '../core/sides';
 import type { Status } from '../core/status';
-import { largestGaussianRatio } from '../core/weights/gaussian-ratio';
+import { largestGaussianRatio } from '../core/shift/weights/gaussian-ratio';
 import { errorsFromFreeEnergy, tabulated } from './free-energy';
 import { expectation, gaussianRule } from './quadrature';
 import type { Settings } from './settings';

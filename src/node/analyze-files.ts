@@ -1,7 +1,7 @@
 import { readdir } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import type { Analysis, RunContext } from '../core/pipeline/analysis';
-import { runAnalysis } from '../core/pipeline/analyze';
+import type { Analysis, RunContext } from '../core/service/analysis';
+import { runAnalysis } from '../core/service/analyze';
 import { InputError } from '../core/runtime/errors';
 import type { Options } from '../core/options';
 import { peekTable } from '../core/formats/peek';

@@ -1,6 +1,6 @@
 import { readFile, realpath } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Analysis } from '../core/pipeline/analysis';
+import type { Analysis } from '../core/service/analysis';
 import { InputError } from '../core/runtime/errors';
 import { renderHtmlReport } from '../export/html';
 import type { ExportKind } from '../protocol';

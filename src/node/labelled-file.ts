@@ -1,7 +1,7 @@
 import { readFile, stat } from 'node:fs/promises';
 import { bytesSource } from '../core/formats/source';
 import { Table } from '../core/formats/table';
-import { namedSlots } from '../core/dataset/pairs';
+import { namedSlots } from '../core/table/columns/pairs';
 import { InputError } from '../core/runtime/errors';
 import { inlineExecutor } from '../core/runtime/executor';
 import { errorCode } from './file-errors';

@@ -1,10 +1,10 @@
 // The exports that have a line for each row of a file.
-import { cellText } from '../core/dataset/cell-text';
-import type { Dataset } from '../core/dataset/dataset';
-import { OWN_HEADINGS } from '../core/dataset/label-rows';
-import { usedIndices } from '../core/dataset/row-origins';
+import { cellText } from '../core/table/cells/cell-text';
+import type { Dataset } from '../core/table/dataset';
+import { OWN_HEADINGS } from '../core/table/labels/label-rows';
+import { usedIndices } from '../core/table/rows/row-origins';
 import { rowOf } from '../core/numeric/matrix';
-import type { Analysis, RowResults } from '../core/pipeline/analysis';
+import type { Analysis, RowResults } from '../core/service/analysis';
 import { InputError } from '../core/runtime/errors';
 import type { Side } from '../core/sides';
 import { type FileRows, joinableCsv, numberCell, quoted, textCell } from './csv-text';

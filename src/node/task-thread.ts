@@ -1,5 +1,5 @@
 // The entry of each thread in the pool. Loading the analysis defines every task.
-import '../core/pipeline/analyze';
+import '../core/service/analyze';
 import { serveTasks } from './serve-tasks';
 
 serveTasks();

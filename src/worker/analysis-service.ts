@@ -1,9 +1,9 @@
-import type { Analysis, Progress } from '../core/pipeline/analysis';
-import { runAnalysis } from '../core/pipeline/analyze';
+import type { Analysis, Progress } from '../core/service/analysis';
+import { runAnalysis } from '../core/service/analyze';
 import { StageCache } from '../core/runtime/cache';
 import { Cancelled, InputError } from '../core/runtime/errors';
 import type { Executor } from '../core/runtime/executor';
-import { loadColumns } from '../core/dataset/load-columns';
+import { loadColumns } from '../core/table/columns/load-columns';
 import type { Report } from '../core/report/report';
 import type { Sources } from '../core/formats/source';
 import { exportChunks, writeExport } from '../node/exports';

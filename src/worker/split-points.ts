@@ -1,4 +1,4 @@
-import { type CategoryColumn, type DataColumn, isNumeric, type NumberColumn } from '../core/dataset/dataset';
+import { type CategoryColumn, type DataColumn, isNumeric, type NumberColumn } from '../core/table/dataset';
 import type { SplitPoint } from '../protocol';
 
 const MOST_LEVELS = 200;

@@ -1,5 +1,5 @@
 // Datasets and evidence built in memory, for tests of the stages that follow the reader.
-import { independentRows } from '../../src/core/dataset/folds';
+import { independentRows } from '../../src/core/table/folds/folds';
 import { matrixOf } from '../../src/core/numeric/matrix';
 import { perSide } from '../../src/core/sides';
 

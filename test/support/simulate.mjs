@@ -1,4 +1,4 @@
-import { runAnalysis } from '../../src/core/pipeline/analyze';
+import { runAnalysis } from '../../src/core/service/analyze';
 import { normal, seededRandom } from '../../src/core/numeric/random';
 import { optionsOf, sourcesOf } from './tables.mjs';
 

@@ -1,7 +1,7 @@
 // The stages up to the weights and the shift report, on simulated rows.
-import { Run } from '../../src/core/pipeline/run';
-import { columnStage, shiftStages, weightStage } from '../../src/core/pipeline/shift-stages';
-import { loadDataset } from '../../src/core/dataset/load';
+import { Run } from '../../src/core/service/run';
+import { columnStage, shiftStages, weightStage } from '../../src/core/service/shift-stages';
+import { loadDataset } from '../../src/core/table/load';
 import { simulate } from './simulate.mjs';
 import { optionsOf } from './tables.mjs';
 

@@ -1,6 +1,6 @@
 // The findings, and what was assumed, left out or sampled.
 import type { VNode } from 'preact';
-import type { FileSummary } from '../../src/core/dataset/dataset';
+import type { FileSummary } from '../../src/core/table/dataset';
 import type { Finding, Severity } from '../../src/core/findings';
 import { formatCount, plural, quoteColumn } from '../../src/core/format';
 import { usePage, type WithReport } from '../frame/context';

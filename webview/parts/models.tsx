@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { Comparison } from '../../src/core/evaluate/result';
+import type { Comparison } from '../../src/core/forecast/result';
 import { formatPercent, listWords } from '../../src/core/format';
 import type { ModelReport, Retraining } from '../../src/core/learners/ridge/result';
 import { formatDifference } from '../../src/core/metrics/catalog';

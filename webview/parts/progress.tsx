@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { Progress } from '../../src/core/pipeline/analysis';
+import type { Progress } from '../../src/core/service/analysis';
 import { Button } from '../ui/toolkit';
 
 /** Floats over the page, so that its coming and going moves nothing. */

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { Segment } from '../../src/core/evaluate/result';
+import type { Segment } from '../../src/core/forecast/result';
 import { formatCount, formatPercent, plural } from '../../src/core/format';
 import { formatMetric, METRIC_BY_ID } from '../../src/core/metrics/catalog';
 import type { MetricId } from '../../src/core/options';

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { Timeline } from '../../src/core/evaluate/result';
+import type { Timeline } from '../../src/core/forecast/result';
 import { formatCount, plural, quoteColumn } from '../../src/core/format';
 import { METRIC_BY_ID } from '../../src/core/metrics/catalog';
 import type { PartialReport } from '../../src/core/report/report';

@@ -1,5 +1,5 @@
 // A number and a class in one form: the target as one column, or the indicator of each class.
-import type { ScoredSide } from '../evaluate/scored-rows';
+import type { ScoredSide } from '../forecast/scored-rows';
 import { tabulate } from '../numeric/buffers';
 import { columnOf, type Matrix } from '../numeric/matrix';
 import { sum } from '../numeric/summary';

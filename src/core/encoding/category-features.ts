@@ -1,5 +1,5 @@
 // Indicators for the commonest levels, and one summary of the rest, so that the width does not grow with the levels.
-import type { CategoryColumn } from '../dataset/dataset';
+import type { CategoryColumn } from '../table/dataset';
 import { type PerSide, SIDES } from '../sides';
 import { type Feature, indicatorScaling } from './feature';
 

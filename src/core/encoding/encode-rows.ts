@@ -2,7 +2,7 @@ import type { RowRange } from '../runtime/executor';
 import { indicesBetween } from '../numeric/buffers';
 import type { Matrix } from '../numeric/matrix';
 import type { Side } from '../sides';
-import { type DataColumn, isNumeric } from '../dataset/dataset';
+import { type DataColumn, isNumeric } from '../table/dataset';
 import type { Feature } from './feature';
 
 /** A feature beside one side's cells: all that a thread needs to encode any of its rows. */

@@ -1,5 +1,5 @@
 import type { PerSide } from '../sides';
-import { type DataColumn, isNumeric } from '../dataset/dataset';
+import { type DataColumn, isNumeric } from '../table/dataset';
 import { categoryFeatures } from './category-features';
 import type { Feature } from './feature';
 import { numberFeatures } from './number-features';

@@ -1,4 +1,4 @@
-import type { NumberColumn } from '../dataset/dataset';
+import type { NumberColumn } from '../table/dataset';
 import { indicesWhere, pick, thinned } from '../numeric/buffers';
 import { clamp, mean, unitOf, variance } from '../numeric/summary';
 import { type PerSide, SIDES } from '../sides';

@@ -2,7 +2,7 @@ import { sharedFloat64 } from '../numeric/buffers';
 import type { Matrix } from '../numeric/matrix';
 import { sampleIndices, seededRandom } from '../numeric/random';
 import { type PerSide, perSide } from '../sides';
-import type { DataColumn } from '../dataset/dataset';
+import type { DataColumn } from '../table/dataset';
 import { encodeRows, type FeatureSource, featureSources } from './encode-rows';
 import { fitEncoding } from './encoding';
 import type { Feature } from './feature';

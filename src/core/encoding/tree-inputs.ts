@@ -1,5 +1,5 @@
 // The columns as trees take them: a byte for each cell. Bin 0 is a gap; no category is expanded.
-import { type CategoryColumn, type DataColumn, isNumeric } from '../dataset/dataset';
+import { type CategoryColumn, type DataColumn, isNumeric } from '../table/dataset';
 import { pick } from '../numeric/buffers';
 import { countBelow } from '../numeric/summary';
 import type { Side } from '../sides';

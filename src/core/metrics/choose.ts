@@ -1,5 +1,5 @@
 // Which metrics are worked out, and which one leads.
-import type { Outcome, Prediction } from '../dataset/outcome';
+import type { Outcome, Prediction } from '../table/outcome';
 import { quoteColumn } from '../format';
 import { CLASS_METRICS, type MetricId, REGRESSION_METRICS } from '../options';
 import { InputError } from '../runtime/errors';

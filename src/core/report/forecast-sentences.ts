@@ -1,5 +1,5 @@
 // How will the model do on the test rows, and what should be planned for?
-import type { Evaluation } from '../evaluate/result';
+import type { Evaluation } from '../forecast/result';
 import {
   formatCount,
   formatNumber,

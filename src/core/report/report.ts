@@ -1,8 +1,8 @@
-import type { FileSummary } from '../dataset/dataset';
+import type { FileSummary } from '../table/dataset';
 import type { Finding } from '../findings';
 import type { MetricId, Options, OptionsInput, Task } from '../options';
 import type { ModelReport } from '../learners/ridge/result';
-import type { RelationReport } from '../checks/result';
+import type { RelationReport } from '../checks/relation/result';
 import type {
   BoundReport,
   ClassesReport,
@@ -15,11 +15,11 @@ import type {
   RowsReport,
   Segment,
   Timeline,
-} from '../evaluate/result';
+} from '../forecast/result';
 import type { LearningCurve } from '../theory/result';
 import type { ColumnReport, ShiftReport } from '../shift/result';
 import type { PerSide } from '../sides';
-import type { WeightsReport } from '../weights/result';
+import type { WeightsReport } from '../shift/weights/result';
 
 export interface NextStep {
   text: string;

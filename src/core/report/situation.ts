@@ -1,4 +1,4 @@
-import type { Doubt, Evaluation } from '../evaluate/result';
+import type { Doubt, Evaluation } from '../forecast/result';
 import type { Finding } from '../findings';
 import { METRIC_BY_ID, worseBy } from '../metrics/catalog';
 import type { Options } from '../options';

@@ -1,6 +1,6 @@
 // The names and one-line explanations that the terminal, the panel and the editor share.
-import type { RelationReport } from '../checks/result';
-import type { BoundReport, Comparison, Evaluation } from '../evaluate/result';
+import type { RelationReport } from '../checks/relation/result';
+import type { BoundReport, Comparison, Evaluation } from '../forecast/result';
 import { formatNumber, quoteColumn } from '../format';
 import type { BasisName, Criterion, MetricId } from '../options';
 import type { PartialReport } from './report';

@@ -1,5 +1,5 @@
 // A classifier two-sample test (Lopez-Paz and Oquab, 2017), scored by the Mann-Whitney statistic.
-import { assignFolds, type Folds, foldsOfRows, independentRows } from '../dataset/folds';
+import { assignFolds, type Folds, foldsOfRows, independentRows } from '../table/folds/folds';
 import { defineTask } from '../runtime/executor';
 import { indicesWhere } from '../numeric/buffers';
 import { normalTail } from '../numeric/distributions';
@@ -8,11 +8,11 @@ import { times, transposeTimes } from '../numeric/products';
 import { sampleIndices, seededRandom } from '../numeric/random';
 import { countBelow, maximum, mean } from '../numeric/summary';
 import { type PerSide, perSide, SIDES } from '../sides';
-import { designEffectOf, INDEPENDENT, intraclassCorrelation, unitSizes } from '../weights/design-effect';
-import { fitLogistic, logisticDesign } from '../weights/logistic';
-import { isWide } from '../weights/logistic-screening';
+import { designEffectOf, INDEPENDENT, intraclassCorrelation, unitSizes } from './weights/design-effect';
+import { fitLogistic, logisticDesign } from './weights/logistic';
+import { isWide } from './weights/logistic-screening';
 import type { JointShift } from './result';
-import { unitsOfRows } from './units';
+import { unitsOfRows } from './columns/units';
 
 const [SIGNIFICANCE, LEAST_AUC] = [0.01, 0.55];
 /** Of each side. An AUC of 0.55 is then seven standard errors from chance. */

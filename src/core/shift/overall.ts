@@ -1,7 +1,7 @@
-import type { Dataset } from '../dataset/dataset';
+import type { Dataset } from '../table/dataset';
 import { plural } from '../format';
 import type { ColumnReport, JointShift, ShiftReport } from './result';
-import type { Support } from './support';
+import type { Support } from './support/support';
 
 /** With fewer rows than this on a side, only a gross shift can be seen. */
 const FEWEST_ROWS = 20;

@@ -1,4 +1,4 @@
-import type { Role } from '../dataset/dataset';
+import type { Role } from '../table/dataset';
 import type { ColumnType } from '../options';
 import type { PerSide } from '../sides';
 import type { Status } from '../status';

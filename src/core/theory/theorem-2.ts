@@ -1,6 +1,6 @@
 // Yamazaki et al.'s Theorem 2 under covariate shift: G¹ ≤ M·G⁰ as the training rows grow many.
 // Both sides are estimates, and neither is adjusted to make it hold.
-import type { BoundReport } from '../evaluate/result';
+import type { BoundReport } from '../forecast/result';
 import { Z_90 } from '../numeric/distributions';
 import type { WholeFit } from './learning-curve';
 

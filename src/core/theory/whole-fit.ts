@@ -1,5 +1,5 @@
 // G⁰ and G¹ of the ridge, on the scale that it was fitted on.
-import type { RegressionForecast } from '../evaluate/regression-forecast';
+import type { RegressionForecast } from '../forecast/regression/regression-forecast';
 import type { Fit } from '../learners/ridge/fit';
 import type { Search } from '../learners/ridge/search';
 import { pick } from '../numeric/buffers';

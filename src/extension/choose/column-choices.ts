@@ -1,5 +1,5 @@
 // What the headers alone say about which column plays which part.
-import { isIdName, isPredictionName } from '../../core/dataset/row-labels';
+import { isIdName, isPredictionName } from '../../core/table/roles/identifiers';
 import type { ColumnType } from '../../core/options';
 import { nameKey, positionalName } from '../../core/formats/names';
 import type { PeekedColumn } from '../../core/formats/peek';

@@ -1,5 +1,5 @@
 // Which columns may hold a model's predictions.
-import { isPredictionName } from '../../core/dataset/row-labels';
+import { isPredictionName } from '../../core/table/roles/identifiers';
 import { type Options, predictionsOf } from '../../core/options';
 import { listWords } from '../../core/format';
 import { findColumn, type HeadColumn, type Heads } from './column-choices';

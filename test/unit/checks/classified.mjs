@@ -1,4 +1,4 @@
-import { independentRows } from '../../../src/core/dataset/folds';
+import { independentRows } from '../../../src/core/table/folds/folds';
 import { fromRows } from '../../../src/core/numeric/matrix';
 import { perSide } from '../../../src/core/sides';
 import { scoredRowsOf } from '../../support/datasets.mjs';

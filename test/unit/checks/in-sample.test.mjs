@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { fromRows } from '../../../src/core/numeric/matrix';
 import { normal, seededRandom } from '../../../src/core/numeric/random';
 import { dot, mean } from '../../../src/core/numeric/summary';
-import { checkInSample } from '../../../src/core/checks/in-sample';
+import { checkInSample } from '../../../src/core/checks/predictions/in-sample';
 import { draws, scoredRowsOf } from '../../support/datasets.mjs';
 import { classifiedRowsOf, drawClass, softmax } from './classified.mjs';
 

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { matrixOf } from '../../../src/core/numeric/matrix';
 import { normal, seededRandom } from '../../../src/core/numeric/random';
 import { mean, variance } from '../../../src/core/numeric/summary';
-import { findLeaks } from '../../../src/core/checks/leak';
+import { findLeaks } from '../../../src/core/checks/leaks/leak';
 import { draws } from '../../support/datasets.mjs';
 
 /** As the encoder does: numbers are standardised with 0 for a gap, and each level is an indicator. */

@@ -1,5 +1,8 @@
 import { expect, test } from 'vitest';
-import { checkPredictionScale, checkTestPredictionScale } from '../../../src/core/checks/prediction-scale';
+import {
+  checkPredictionScale,
+  checkTestPredictionScale,
+} from '../../../src/core/checks/predictions/prediction-scale';
 import { normal, seededRandom } from '../../../src/core/numeric/random';
 import { draws, scoredRowsOf } from '../../support/datasets.mjs';
 

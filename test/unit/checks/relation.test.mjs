@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { normal, seededRandom } from '../../../src/core/numeric/random';
 import { mean } from '../../../src/core/numeric/summary';
-import { compareRelation } from '../../../src/core/checks/relation';
+import { compareRelation } from '../../../src/core/checks/relation/relation';
 import { draws, scoredRowsOf } from '../../support/datasets.mjs';
 import { classifiedRowsOf, drawClass, softmax } from './classified.mjs';
 

@@ -5,7 +5,7 @@ import { gzipSync } from 'node:zlib';
 import { CompressionType, setCompressionCodec, tableFromArrays, tableToIPC } from '@uwdata/flechette';
 import { compress } from 'lz4js';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { loadDataset } from '../../../src/core/dataset/load';
+import { loadDataset } from '../../../src/core/table/load';
 import { peekTable } from '../../../src/core/formats/peek';
 import { Reservoir } from '../../../src/core/formats/reservoir';
 import { Table } from '../../../src/core/formats/table';

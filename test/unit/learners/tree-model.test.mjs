@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { independentRows } from '../../../src/core/dataset/folds';
+import { independentRows } from '../../../src/core/table/folds/folds';
 import { savedTrees, typedTrees } from '../../../src/core/learners/saved/convert';
 import { fitTrees, treeScores } from '../../../src/core/learners/trees/fit';
 import { QUANTUM } from '../../../src/core/learners/trees/forest';

@@ -1,7 +1,7 @@
 // Held-out units and several responses, against refits and against one response at a time.
 import { Matrix, solve } from 'ml-matrix';
 import { describe, expect, it } from 'vitest';
-import { independentRows } from '../../../src/core/dataset/folds';
+import { independentRows } from '../../../src/core/table/folds/folds';
 import { flattenedPaths, withTestPointCriteria } from '../../../src/core/learners/ridge/compare-criteria';
 import { heldOutResiduals } from '../../../src/core/learners/ridge/held-out';
 import { linearBasis } from '../../../src/core/learners/ridge/plain-bases';

@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { inlineExecutor } from '../../../src/core/runtime/executor';
 import { normal, seededRandom } from '../../../src/core/numeric/random';
 import { sum } from '../../../src/core/numeric/summary';
-import { compareColumns } from '../../../src/core/shift/columns';
+import { compareColumns } from '../../../src/core/shift/columns/columns';
 import { summarizeShift } from '../../../src/core/shift/overall';
 import { expectClose } from '../../support/close.mjs';
 import { datasetOf, draws } from '../../support/datasets.mjs';

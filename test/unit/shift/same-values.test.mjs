@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { seededRandom } from '../../../src/core/numeric/random';
 import { inlineExecutor } from '../../../src/core/runtime/executor';
-import { compareColumns } from '../../../src/core/shift/columns';
+import { compareColumns } from '../../../src/core/shift/columns/columns';
 import { expectClose } from '../../support/close.mjs';
 import { datasetOf, draws } from '../../support/datasets.mjs';
 import { weigh } from '../../support/weighted.mjs';

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { normal, seededRandom } from '../../../src/core/numeric/random';
-import { compareNumbers } from '../../../src/core/shift/compare-numbers';
-import { testLevels } from '../../../src/core/shift/level-test';
-import { excessPValue, holm } from '../../../src/core/shift/significance';
+import { compareNumbers } from '../../../src/core/shift/columns/compare-numbers';
+import { testLevels } from '../../../src/core/shift/columns/level-test';
+import { excessPValue, holm } from '../../../src/core/shift/columns/significance';
 import { expectClose } from '../../support/close.mjs';
 import { draws } from '../../support/datasets.mjs';
 

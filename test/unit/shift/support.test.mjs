@@ -3,7 +3,7 @@ import { inlineExecutor } from '../../../src/core/runtime/executor';
 import { FINDINGS_PER_CODE } from '../../../src/core/findings';
 import { normal, seededRandom } from '../../../src/core/numeric/random';
 import { perSide } from '../../../src/core/sides';
-import { checkSupport } from '../../../src/core/shift/support';
+import { checkSupport } from '../../../src/core/shift/support/support';
 import { datasetOf, draws } from '../../support/datasets.mjs';
 
 function check(cells, testWeights) {

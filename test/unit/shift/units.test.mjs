@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { normal, seededRandom } from '../../../src/core/numeric/random';
 import { mean } from '../../../src/core/numeric/summary';
 import { perSide } from '../../../src/core/sides';
-import { intraclassCorrelation } from '../../../src/core/weights/design-effect';
+import { intraclassCorrelation } from '../../../src/core/shift/weights/design-effect';
 import { draws } from '../../support/datasets.mjs';
 import { weigh } from '../../support/weighted.mjs';
 

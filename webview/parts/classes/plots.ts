@@ -1,4 +1,4 @@
-import type { ClassesReport, OperatingPoint } from '../../../src/core/evaluate/result';
+import type { ClassesReport, OperatingPoint } from '../../../src/core/forecast/result';
 import { formatNumber, formatPercent } from '../../../src/core/format';
 import { SIDES, type PerSide } from '../../../src/core/sides';
 import type { Axis, Handle, PlotSpec, Point, Series } from '../../charts/spec';

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { ClassesReport } from '../../../src/core/evaluate/result';
+import type { ClassesReport } from '../../../src/core/forecast/result';
 import { formatPercent } from '../../../src/core/format';
 import { usePaging } from '../../widgets/paging';
 import { RangeTable } from '../../widgets/range-table';

@@ -1,6 +1,6 @@
 // Dragging redraws from the curves that the report already holds; only the release asks for a new analysis.
 import type { VNode } from 'preact';
-import type { ClassesReport, OperatingPoint } from '../../../src/core/evaluate/result';
+import type { ClassesReport, OperatingPoint } from '../../../src/core/forecast/result';
 import { formatNumber, quoteColumn } from '../../../src/core/format';
 import { formatMetric, METRIC_BY_ID } from '../../../src/core/metrics/catalog';
 import { SIDES, type PerSide } from '../../../src/core/sides';

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { Role } from '../../../src/core/dataset/dataset';
+import type { Role } from '../../../src/core/table/dataset';
 import { formatCount, formatPercent, listWords } from '../../../src/core/format';
 import type { ColumnType } from '../../../src/core/options';
 import type { ColumnReport } from '../../../src/core/shift/result';

@@ -1,4 +1,4 @@
-import type { Plan } from '../../../src/core/evaluate/result';
+import type { Plan } from '../../../src/core/forecast/result';
 import { plural } from '../../../src/core/format';
 import { formatMetric, METRIC_BY_ID } from '../../../src/core/metrics/catalog';
 import type { MetricId } from '../../../src/core/options';

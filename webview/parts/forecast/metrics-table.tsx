@@ -1,6 +1,6 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Evaluation, Forecast } from '../../../src/core/evaluate/result';
+import type { Evaluation, Forecast } from '../../../src/core/forecast/result';
 import { formatMetric } from '../../../src/core/metrics/catalog';
 import { METRICS } from '../../../src/core/options';
 import { capitalized, modelName } from '../../../src/core/report/terms';

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
-import type { RelationReport } from '../../../src/core/checks/result';
-import type { ErrorReport, Evaluation, Plan } from '../../../src/core/evaluate/result';
+import type { RelationReport } from '../../../src/core/checks/relation/result';
+import type { ErrorReport, Evaluation, Plan } from '../../../src/core/forecast/result';
 import { formatNumber, formatPercent, listWords } from '../../../src/core/format';
 import { formatMetric, METRIC_BY_ID } from '../../../src/core/metrics/catalog';
 import { leadOf, relationSummary } from '../../../src/core/report/terms';

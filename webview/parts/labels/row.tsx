@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { RowToLabel } from '../../../src/core/evaluate/result';
+import type { RowToLabel } from '../../../src/core/forecast/result';
 import { usePage, type WithHost } from '../../frame/context';
 import { LinkButton } from '../../ui/text';
 import { Dropdown, TextField } from '../../ui/toolkit';

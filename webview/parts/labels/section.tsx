@@ -1,7 +1,7 @@
 // The labelling loop: each label that is entered narrows the estimate above the list.
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Evaluation, Labelling } from '../../../src/core/evaluate/result';
+import type { Evaluation, Labelling } from '../../../src/core/forecast/result';
 import { formatCount, plural } from '../../../src/core/format';
 import { formatMetric, METRIC_BY_ID } from '../../../src/core/metrics/catalog';
 import { leadOf } from '../../../src/core/report/terms';

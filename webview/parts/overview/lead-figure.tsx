@@ -1,6 +1,6 @@
 // The leading model's training figure, forecast, limit to plan for and labels, on one scale.
 import type { VNode } from 'preact';
-import type { Evaluation } from '../../../src/core/evaluate/result';
+import type { Evaluation } from '../../../src/core/forecast/result';
 import { plural } from '../../../src/core/format';
 import { formatMetric, METRIC_BY_ID } from '../../../src/core/metrics/catalog';
 import { leadOf, modelName } from '../../../src/core/report/terms';

@@ -1,4 +1,4 @@
-import type { Role } from '../../../src/core/dataset/dataset';
+import type { Role } from '../../../src/core/table/dataset';
 import { predictionsOf, type Options, type OptionsInput } from '../../../src/core/options';
 import type { PartialReport } from '../../../src/core/report/report';
 

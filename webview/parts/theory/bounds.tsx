@@ -1,6 +1,6 @@
 // The bounds on the test loss, and the terms of Theorem 2.
 import type { VNode } from 'preact';
-import type { BoundReport } from '../../../src/core/evaluate/result';
+import type { BoundReport } from '../../../src/core/forecast/result';
 import { formatNumber, formatPercent } from '../../../src/core/format';
 import { BOUND_TERMS, THEORY_TERMS, upperName } from '../../../src/core/report/terms';
 import type { Status } from '../../../src/core/status';

@@ -1,6 +1,6 @@
 // The papers' quantities, complete but folded away.
 import type { VNode } from 'preact';
-import type { RowsReport } from '../../../src/core/evaluate/result';
+import type { RowsReport } from '../../../src/core/forecast/result';
 import { DETAILS_TITLE } from '../../../src/core/report/terms';
 import { usePage, type WithReport } from '../../frame/context';
 import type { Section } from '../../frame/section';

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { formatCount, formatNumber } from '../../../src/core/format';
 import { THEORY_TERMS } from '../../../src/core/report/terms';
-import type { WeightsReport } from '../../../src/core/weights/result';
+import type { WeightsReport } from '../../../src/core/shift/weights/result';
 import type { PlotSpec } from '../../charts/spec';
 import { usePage, type WithHost, type WithReport } from '../../frame/context';
 import { Plot } from '../../ui/plot';

@@ -1,5 +1,5 @@
 // Leave-one-out in closed form: a row's residual under the fit that never saw it or its copies.
-import type { Folds } from '../../dataset/folds';
+import type { Folds } from '../../table/folds/folds';
 import { type Matrix, zeros } from '../../numeric/matrix';
 
 /** The residual that a row would have had, left out of the fit. Finite even where its leverage is 1. */

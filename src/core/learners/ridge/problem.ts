@@ -1,4 +1,4 @@
-import type { Folds } from '../../dataset/folds';
+import type { Folds } from '../../table/folds/folds';
 import type { Matrix } from '../../numeric/matrix';
 import { evenlySpaced, mean } from '../../numeric/summary';
 import type { PerSide } from '../../sides';

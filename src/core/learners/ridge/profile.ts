@@ -1,5 +1,5 @@
 import { expand } from './bases';
-import type { Dataset } from '../../dataset/dataset';
+import type { Dataset } from '../../table/dataset';
 import type { Feature } from '../../encoding/feature';
 import type { EncodedSample } from '../../encoding/sample';
 import { Z_90 } from '../../numeric/distributions';

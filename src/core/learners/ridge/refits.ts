@@ -1,5 +1,5 @@
 // The ridge held out again, in ways that the model is not: with the weights, and one random row at a time.
-import { independentRows } from '../../dataset/folds';
+import { independentRows } from '../../table/folds/folds';
 import { indicesBetween } from '../../numeric/buffers';
 import type { Matrix } from '../../numeric/matrix';
 import type { Executor } from '../../runtime/executor';

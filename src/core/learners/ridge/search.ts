@@ -1,7 +1,7 @@
 import type { StageCache } from '../../runtime/cache';
 import type { Executor } from '../../runtime/executor';
-import { assignFolds, type Folds, independentRows } from '../../dataset/folds';
-import type { Outcome } from '../../dataset/outcome';
+import { assignFolds, type Folds, independentRows } from '../../table/folds/folds';
+import type { Outcome } from '../../table/outcome';
 import type { EncodedSample } from '../../encoding/sample';
 import { pick, sharedFloat64 } from '../../numeric/buffers';
 import { pickRows } from '../../numeric/matrix';

@@ -1,4 +1,4 @@
-import type { Outcome } from '../../dataset/outcome';
+import type { Outcome } from '../../table/outcome';
 import { pick, sharedFloat64, tabulate } from '../../numeric/buffers';
 import { type Matrix, matrixOf } from '../../numeric/matrix';
 import { normal, seededRandom } from '../../numeric/random';

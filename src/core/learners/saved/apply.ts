@@ -1,5 +1,5 @@
 // A saved model's predictions for the test side of some columns, by the same steps as in the analysis.
-import type { DataColumn } from '../../dataset/dataset';
+import type { DataColumn } from '../../table/dataset';
 import { featureSources } from '../../encoding/encode-rows';
 import { type Matrix, matrixOf, rowOf } from '../../numeric/matrix';
 import { times } from '../../numeric/products';

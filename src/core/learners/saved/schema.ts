@@ -1,6 +1,6 @@
 // model.json. Version 1 is a ridge alone; version 2 adds `trees`, `blend`, `classes` and a few optional fields.
 import * as v from 'valibot';
-import { savedReadingSchema } from '../../dataset/save-reading';
+import { savedReadingSchema } from '../../table/cells/save-reading';
 import { BASES, COLUMN_TYPES } from '../../options';
 import { TREE_LINKS } from '../trees/forest';
 

@@ -3,7 +3,7 @@ import type { Matrix } from '../../numeric/matrix';
 import { permutation, type Random } from '../../numeric/random';
 import { mean } from '../../numeric/summary';
 import { BINS, binsOf, quantileCuts } from '../../encoding/binning';
-import { assignFolds, type Folds, independentRows } from '../../dataset/folds';
+import { assignFolds, type Folds, independentRows } from '../../table/folds/folds';
 import { type Link, LINKS } from './links';
 import { trees } from '../../numeric/tree-kernels';
 

@@ -1,5 +1,5 @@
 // Boosted trees as a model: one set for each fold, stopped at a common round, and averaged on the link's scale.
-import type { DataColumn } from '../../dataset/dataset';
+import type { DataColumn } from '../../table/dataset';
 import { type BinSource, binSources, type TreeInput } from '../../encoding/tree-inputs';
 import { indicesWhere, sharedFloat64, tabulate } from '../../numeric/buffers';
 import { type Matrix, rowOf, zeros } from '../../numeric/matrix';

@@ -1,5 +1,5 @@
 // The trees fitted again, in ways that the model is not: with the weights, and under random folds.
-import { assignFolds, independentRows } from '../../dataset/folds';
+import { assignFolds, independentRows } from '../../table/folds/folds';
 import { indicesWhere, pick, tabulate } from '../../numeric/buffers';
 import { type Matrix, pickRows } from '../../numeric/matrix';
 import { seededRandom } from '../../numeric/random';

@@ -1,7 +1,7 @@
 // The rows that the trees learn from, binned and put in folds: the sample's, and more of a large file.
-import type { DataColumn, Dataset } from '../../dataset/dataset';
-import { assignFolds, type Folds, foldsOfRows, independentRows } from '../../dataset/folds';
-import { planFolds } from '../../dataset/plan-folds';
+import type { DataColumn, Dataset } from '../../table/dataset';
+import { assignFolds, type Folds, foldsOfRows, independentRows } from '../../table/folds/folds';
+import { planFolds } from '../../table/folds/plan-folds';
 import {
   binCount,
   type BinSource,

@@ -1,0 +1,157 @@
+// q(x): the best estimate of each row's class, from our model and the user's together. Every model's forecast
+// is its metric's expected value with each test row's class drawn from q.
+import { applyStack, fitStack } from '../../learners/stacking';
+import { classify } from '../../metrics/measure';
+import { pick, tabulate } from '../../numeric/buffers';
+import { columnMeans } from '../../numeric/column-means';
+import { columnOf, type Matrix, matrixOf, pickRows } from '../../numeric/matrix';
+import { seededRandom } from '../../numeric/random';
+import { dot, effectiveRows, mean, variance } from '../../numeric/summary';
+import type { Executor } from '../../runtime/executor';
+import { findPriorShift, withPriors } from '../../shift/class-priors';
+import { type PerSide, perSide, type Side } from '../../sides';
+import { hasScore, type ScoredModel, type Study } from '../scored-model';
+
+export interface ClassChances {
+  /** For the sample's rows, held out, and under the test rows' priors. */
+  chances: PerSide<Matrix>;
+  /** Other estimates for the sample's test rows, whose spread is that of q's own error. */
+  alternatives: Matrix[];
+  /** π₁/π₀, where the shift is a change of priors. */
+  ratios: Float64Array | null;
+  /** Of the sample's training rows. */
+  weights: Float64Array;
+  /** For any test rows. */
+  at: (rows: Uint32Array) => Matrix;
+}
+
+/** A probability below this says no more than this one does. */
+const LEAST_CHANCE = 1e-5;
+const PRIOR_DRAWS = 3;
+/**
+ * Ours was fitted for the test rows and the user's was not, so q leans this far to ours alone as the weights grow
+ * uneven. Set on the field suite's seed 1.
+ */
+const MOST_OWN_SHARE = 0.4;
+
+/** A row with no score favours no class. */
+function logScores({ scores }: ScoredModel, side: Side, rows: Uint32Array): Matrix {
+  const own = pickRows(scores[side], rows);
+  return { ...own, data: own.data.map((score) => Math.log(Math.max(score, LEAST_CHANCE)) || 0) };
+}
+
+/**
+ * Ratios one standard error to either side. A class's share is known from the mean of its q as well as q tells
+ * that class from the others, so the error is that of the mean, over the slope of q in the class's indicator.
+ */
+function ratiosAround(
+  ratios: Float64Array,
+  { train, test }: PerSide<Matrix>,
+  labels: Float64Array,
+  seed: number,
+): Float64Array[] {
+  const before = columnMeans(train);
+  const rows = 1 / (1 / test.rows + 1 / effectiveRows(pick(ratios, labels)));
+  const errors = tabulate(ratios.length, (k) => {
+    const [own, inClass] = [columnOf(train, k), labels.map((label) => Number(label === k))];
+    const slope = Math.max(
+      0.02,
+      (dot(own, inClass) / own.length - mean(own) * mean(inClass)) / variance(inClass) || 0,
+    );
+    return Math.sqrt(variance(own.map((chance, i) => chance - slope * inClass[i])) / rows) / slope;
+  });
+  const random = seededRandom(seed, 'prior errors');
+  return Array.from({ length: ratios.length === 2 ? 1 : PRIOR_DRAWS }).flatMap(() => {
+    const signs = ratios.length === 2 ? [1, -1] : Array.from(ratios, () => Math.sign(random() - 0.5));
+    return [1, -1].map((way) =>
+      ratios.map((ratio, k) => Math.max(ratio / 4, ratio + (way * signs[k] * errors[k]) / before[k])),
+    );
+  });
+}
+
+type Member = (side: Side, rows: Uint32Array) => Matrix;
+
+/**
+ * An indicator of a model's predicted class, with either sign. At the stack's optimum, q then gives that model
+ * exactly its weighted training accuracy.
+ */
+function decisionMembers({ scores, rule }: ScoredModel): Member[] {
+  return [1, -1].map((sign) => (side, rows) => {
+    const { predicted } = classify(pickRows(scores[side], rows), rule);
+    return matrixOf(rows.length, scores[side].cols, (i, k) =>
+      k === predicted[i] && hasScore(scores[side], rows[i]) ? sign : 0,
+    );
+  });
+}
+
+type Estimate = Pick<ClassChances, 'chances' | 'at'>;
+
+function mixed(first: Estimate, second: Estimate, share: number): Estimate {
+  const mix = (a: Matrix, b: Matrix): Matrix => ({
+    ...a,
+    data: a.data.map((value, at) => value + share * (b.data[at] - value)),
+  });
+  return {
+    chances: perSide((side) => mix(first.chances[side], second.chances[side])),
+    at: (rows) => mix(first.at(rows), second.at(rows)),
+  };
+}
+
+/** `models` are those whose training scores can be trusted as held out: ours first, and the leading one last. */
+export async function estimateChances(
+  study: Study,
+  models: ScoredModel[],
+  executor: Executor,
+): Promise<ClassChances> {
+  const { sample, seed } = study;
+  const labels = pick(study.labels, sample.rows.train);
+  const importance = pick(study.weights.train, sample.rows.train);
+  const stackOf = (members: Member[], power: number): Estimate => {
+    const inputs = perSide((side) => members.map((member) => member(side, sample.rows[side])));
+    const stack = fitStack(
+      inputs.train,
+      labels,
+      importance.map((weight) => weight ** power),
+    );
+    return {
+      chances: perSide((side) => applyStack(stack, inputs[side])),
+      at: (rows) =>
+        applyStack(
+          stack,
+          members.map((member) => member('test', rows)),
+        ),
+    };
+  };
+  const each = models.map(
+    (model): Member =>
+      (side, rows) =>
+        logScores(model, side, rows),
+  );
+  const all = [...each, ...decisionMembers(models[models.length - 1])];
+
+  const plain = stackOf(all, 0);
+  const priors = await executor.run(findPriorShift, { chances: plain.chances, x: sample.x, seed });
+  if (priors?.preferred) {
+    const { ratios, contested } = priors;
+    const around = ratiosAround(ratios, plain.chances, labels, seed).map((other) =>
+      withPriors(plain.chances.test, other),
+    );
+    return {
+      chances: perSide((side) => withPriors(plain.chances[side], ratios)),
+      alternatives: [...around, ...(contested ? around.map(() => plain.chances.test) : [])],
+      ratios,
+      weights: pick(ratios, labels),
+      at: (rows) => withPriors(plain.at(rows), ratios),
+    };
+  }
+  const alone = each.map((member) => stackOf([member], 1 / 2));
+  const others = [plain, stackOf(all, 1), ...alone].map(({ chances }) => chances.test);
+  const ifPriors = priors && withPriors(plain.chances.test, priors.ratios);
+  const unevenness = 1 - effectiveRows(importance) / importance.length;
+  return {
+    ...mixed(stackOf(all, 1 / 2), alone[0], MOST_OWN_SHARE * unevenness),
+    alternatives: [...others, ...(ifPriors ? others.map(() => ifPriors) : [])],
+    ratios: null,
+    weights: importance,
+  };
+}

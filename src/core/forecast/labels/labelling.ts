@@ -1,0 +1,76 @@
+// The report's part on the labelling loop.
+import { cellText } from '../../table/cells/cell-text';
+import type { Dataset } from '../../table/dataset';
+import { Z_90 } from '../../numeric/distributions';
+import type { Options } from '../../options';
+import { labelsToHalve } from './combine';
+import type { Labels } from '../evaluate';
+import type { MetricForecast, ModelForecast } from '../forecast';
+import type { Draw } from './label-draw';
+import type { Allowance } from '../range/plan';
+import type { Evaluation, Labelling } from '../result';
+
+const ROWS_OFFERED = 25;
+/** The report's size must not grow with the rows or, here, the columns. */
+const [MOST_ENTERED, MOST_COLUMNS] = [500, 40];
+
+/** On the working scale. With no labels it counts the drift that `planFor` allows for. */
+function currentSd(
+  { metric, sd, driftScale }: MetricForecast,
+  { combined }: Evaluation,
+  allowance: Allowance,
+): number {
+  if (!combined) return Math.hypot(sd, driftScale * allowance.sd);
+  const { low, high } = combined;
+  const width =
+    metric.task === 'regression' ? Math.log(metric.toMeanLoss(high) / metric.toMeanLoss(low)) : high - low;
+  return width / (2 * Z_90);
+}
+
+export interface LabellingInputs {
+  forecast: ModelForecast;
+  metric: MetricForecast;
+  evaluation: Evaluation;
+  labels: Labels | null;
+  allowance: Allowance;
+  draw: Draw;
+  testLabels: Float64Array;
+}
+
+export function labellingOf(
+  dataset: Dataset,
+  { enteredLabels }: Options,
+  inputs: LabellingInputs,
+): Labelling {
+  const { forecast, metric, evaluation, labels, allowance, draw, testLabels } = inputs;
+  const { lines, fileRow } = dataset.origins.test;
+  const labelledRows = labels?.known.rows.length ?? 0;
+  const shown = dataset.columns
+    .filter(({ name, role }) => name === dataset.id || ['group', 'input'].includes(role))
+    .slice(0, MOST_COLUMNS);
+  const entered = new Map(enteredLabels.slice(-MOST_ENTERED).map(({ row, label }) => [row, label]));
+  const drawn = Array.from(draw.order, (place) => forecast.scored.test.rows[place]);
+  const open = drawn.filter((row) => Number.isNaN(testLabels[row])).slice(0, ROWS_OFFERED);
+  const listed = new Set([...drawn.filter((row) => entered.has(fileRow[row])), ...open]);
+  const toHalve = labelsToHalve(
+    metric.rowVariance,
+    currentSd(metric, evaluation, allowance),
+    labelledRows,
+    forecast.testRows,
+  );
+  return {
+    labelledRows,
+    toHalve: toHalve > 0 ? toHalve : null,
+    representative: labels?.representative ?? true,
+    columns: shown.map(({ name }) => name),
+    // In the order of the draw, so that a row keeps its place once it has a label.
+    rows: drawn
+      .filter((row) => listed.has(row))
+      .map((row) => ({
+        row: fileRow[row],
+        line: lines[fileRow[row]],
+        values: shown.map((column) => cellText(column, 'test', row)),
+        label: entered.get(fileRow[row]) ?? null,
+      })),
+  };
+}

@@ -1,0 +1,156 @@
+// From each row's expected loss to the test rows' mean loss, and how far that may be out.
+import { tabulate } from '../../numeric/buffers';
+import { dot, effectiveRows, mean, quantileOfSorted, sum, variance } from '../../numeric/summary';
+import { type PerSide, perSide } from '../../sides';
+import { designEffect, tailStretch } from '../forecast';
+import type { LossModel, LossProblem } from './loss-models';
+
+export interface LossForecast {
+  /** Of the scored training rows. */
+  loss: Float64Array;
+  /** For the scored rows; the test side's mean is the forecast. */
+  expected: PerSide<Float64Array>;
+  /** The standard deviation of log(truth ÷ forecast). */
+  logSd: number;
+  /** What rare large losses add to that, on the high side alone. */
+  tailSd: number;
+  /** The part of `logSd` that is this model's extrapolation. */
+  ownSd: number;
+  /** The squared coefficient of variation of a row's loss about its expected one. */
+  scatter: number;
+  /** The logarithm of each loss model's own forecast. */
+  logs: number[];
+}
+
+/** What the whole files add to their sample. */
+export interface WholeFiles {
+  /** The weighted mean loss over every training row, divided by that over the sample's. */
+  correction: number;
+  /** How many times larger the squared error is on rows as new as the test rows than on the training rows. */
+  optimism: number;
+  testRows: number;
+  /** For the scored test rows: 1 where the weight passes that of every training row, else 0. */
+  beyond: Float64Array;
+  /** For the same rows: the squared error that new gaps and levels add. */
+  unseenCost: Float64Array | null;
+}
+
+/** Removes the bias of the forecast of MSE on the one-column suite's seeds 1 and 2. */
+const TAIL_SHORTFALL = 0.8;
+/** A sample's own skewness falls short of a heavy tail's. Set on the field suite's seeds 1 and 2. */
+const SKEWNESS_SHORTFALL = 1.5;
+/** Half of what normal errors give: 2 for a square, and π/2 − 1 for a size. */
+const LEAST_SCATTER = { 1: 0.25, 2: 0.5 };
+/** The optimism was measured on our model, so another's is known only to half of it, or to this, in the logarithm. */
+const MOST_OPTIMISM_SD = 0.4;
+/** The cost of a new gap or level is known only to within this factor, in the logarithm. */
+const UNSEEN_COST_SD = 0.7;
+
+/**
+ * With no reference model, nothing shows a model's bias beyond the training rows. On the one-column suite it
+ * raises such a row's squared error by this factor, give or take this much in the logarithm.
+ */
+const UNSEEN_BIAS = { factor: 1.4, spread: 0.5 };
+
+/** That bias, and the model's variance where it passes what any but the farthest 5% of training rows show. */
+function extrapolation({ variance, reference }: LossProblem, { beyond }: WholeFiles): Float64Array {
+  if (reference) return variance.test.map(() => 1);
+  const seen = quantileOfSorted(variance.train.slice().sort(), 0.95);
+  return variance.test.map(
+    (value, i) => ((beyond[i] ? UNSEEN_BIAS.factor : 1) * (1 + Math.max(value, seen))) / (1 + seen),
+  );
+}
+
+/** How many training rows the forecast leans on, in effect. */
+const rowsLeanedOn = (trainLoss: Float64Array, importance: Float64Array): number =>
+  effectiveRows(trainLoss.map((loss, i) => loss * importance[i]));
+
+/**
+ * Few rows seldom hold their share of the rare large squared errors, so a mean over n of them usually falls
+ * short, by about 1/√n of itself. This makes up for the rows that weighting loses; without a shift it is 1.
+ */
+function missedTail(trainLoss: Float64Array, importance: Float64Array): number {
+  const shortfall = rowsLeanedOn(trainLoss, importance) ** -0.5 - effectiveRows(trainLoss) ** -0.5;
+  return Math.exp(TAIL_SHORTFALL * Math.max(0, shortfall));
+}
+
+/**
+ * The variance of log(truth ÷ forecast) that sampling gives. Losses scatter about their expected values, both
+ * in the training rows that the forecast leans on and in the test rows.
+ */
+function samplingError(
+  { importance, folds }: LossProblem,
+  { loss, expected }: Pick<LossForecast, 'loss' | 'expected'>,
+  power: 1 | 2,
+  allTestRows: number,
+): { scatter: number; logVariance: number; tailSd: number } {
+  const roots = importance.map(Math.sqrt);
+  const surprises = loss.map((value, i) => value - expected.train[i]);
+  const squares = (values: Float64Array): number =>
+    dot(
+      roots,
+      values.map((value) => value * value),
+    );
+  const scatter = Math.max(LEAST_SCATTER[power], squares(surprises) / squares(expected.train));
+  const trainRows = rowsLeanedOn(expected.train, importance);
+  const testRows = (effectiveRows(expected.test) * allTestRows) / expected.test.length;
+  const unsampled = 1 / expected.test.length - 1 / allTestRows;
+  const sampling = (unsampled * variance(expected.test)) / mean(expected.test) ** 2;
+  const ofRows = scatter * (1 / trainRows + 1 / testRows);
+  const skewness = Math.max(
+    0,
+    sum(surprises.map((value) => value ** 3)) / dot(surprises, surprises) ** 1.5 || 0,
+  );
+  const stretch = tailStretch(Math.min(1, SKEWNESS_SHORTFALL * skewness));
+  return {
+    scatter,
+    logVariance: designEffect(surprises, folds) * ofRows + sampling,
+    tailSd: Math.sqrt(ofRows * (stretch ** 2 - 1)),
+  };
+}
+
+/** The mean of |residual|^power to expect on the test rows, if the relation is unchanged. */
+export function forecastLoss(
+  problem: LossProblem,
+  models: LossModel[],
+  power: 1 | 2,
+  whole: WholeFiles,
+): LossForecast {
+  const { residuals, importance, prediction } = problem;
+  const loss = residuals.map((residual) => Math.abs(residual) ** power);
+  const growth = extrapolation(problem, whole).map((factor) => (whole.optimism * factor) ** (power / 2));
+  const logs = models.map(({ loss: { test } }) =>
+    Math.log((whole.correction * dot(test, growth)) / test.length),
+  );
+  const expected = perSide((side) =>
+    tabulate(prediction[side].length, (i) =>
+      models.reduce((total, model) => total + model.share * model.loss[side][i], 0),
+    ),
+  );
+  const tail = power === 2 ? missedTail(expected.train, importance) : 1;
+  const estimate =
+    Math.exp(
+      dot(
+        logs,
+        models.map(({ share }) => share),
+      ),
+    ) * tail;
+  const factor = (estimate * growth.length) / dot(expected.test, growth);
+  expected.test = expected.test.map((value, i) => {
+    const [usual, cost] = [value * growth[i] * factor, whole.unseenCost?.[i] ?? 0];
+    // A normal error of variance c has a mean size of √(2c/π).
+    return power === 2 ? usual + cost : Math.sqrt(usual ** 2 + (2 * cost) / Math.PI);
+  });
+  const { scatter, logVariance, tailSd } = samplingError(problem, { loss, expected }, power, whole.testRows);
+  const unseen = whole.unseenCost ? UNSEEN_COST_SD * (1 - estimate / mean(expected.test)) : 0;
+  const bias = problem.reference ? 0 : UNSEEN_BIAS.spread * mean(whole.beyond);
+  const ownSd = (power / 2) * Math.hypot(bias, Math.min(MOST_OPTIMISM_SD, Math.log(whole.optimism) / 2));
+  const logSd = Math.sqrt(logVariance + variance(logs) + ownSd ** 2 + unseen ** 2);
+  return { loss, expected, logSd, tailSd, ownSd, scatter, logs };
+}
+
+/** For a model that makes no error on any training row. */
+export function noLoss({ prediction }: LossProblem): LossForecast {
+  const expected = perSide((side) => new Float64Array(prediction[side].length));
+  return { loss: expected.train, expected, logSd: 0, tailSd: 0, ownSd: 0, scatter: 0, logs: [] };
+}

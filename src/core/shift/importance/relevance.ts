@@ -1,0 +1,166 @@
+// Which shifts matter: the inputs to set aside, those that the weights see, and what unseen cells cost.
+import type { DataColumn, Dataset } from '../../table/dataset';
+import type { Folds } from '../../table/folds/folds';
+import { sharedUint8 } from '../../numeric/buffers';
+import { sampleIndices, seededRandom } from '../../numeric/random';
+import type { Executor } from '../../runtime/executor';
+import { type PerSide, perSide, type Side } from '../../sides';
+import type { ColumnReport } from '../result';
+import { separatesFiles } from '../columns/separation';
+import { designEffects } from '../columns/units';
+import { findUnseenCells, type UnseenCells } from '../support/unseen';
+import { measureWorth, type Worth } from './importance';
+
+export interface Relevance {
+  /** They separate the files but have no bearing. Largest shift first. */
+  setAside: DataColumn[];
+  /** What the models see. */
+  modelled: DataColumn[];
+  /** What the weights see: not a time that separates the files, nor a column with many unseen cells. */
+  weighed: DataColumn[];
+  /** Inputs whose unseen gaps and levels cost nothing. */
+  worthless: DataColumn[];
+  /** For each test row, 1 if a weighed input holds an unseen gap or level; null if none does. */
+  incomplete: Uint8Array | null;
+  /** For each test row, the extra expected loss from such cells; null if none costs anything. */
+  unseenCost: Float64Array | null;
+}
+
+/** Hiding a column of pure noise seldom raises a held-out loss by more than this share. */
+const NO_BEARING = 0.01;
+/** Columns that each bear too little to count may not add up to more than this. */
+const NO_BEARING_IN_ALL = 0.03;
+/** With fewer independent training rows, finding no bearing says nothing. */
+const FEWEST_ROWS = 50;
+/** Each costs a pass of the trees. Where more columns than this separate the files, the rest stay inputs. */
+const MOST_MEASURED = 16;
+const SEPARATION_ROWS = 2000;
+/** The weights are fitted without the rows that hold unseen cells, but without the column past this share. */
+const MOST_INCOMPLETE = 0.25;
+
+function findSeparators({ inputs, files }: Dataset, columns: ColumnReport[], seed: number): DataColumn[] {
+  const byName = new Map(inputs.map((input) => [input.name, input]));
+  const shifted = columns.flatMap(({ name, shifted }) => (shifted && byName.get(name)) || []);
+  if (shifted.length === 0) return [];
+  const random = seededRandom(seed, 'separation');
+  const rows = perSide((side) => sampleIndices(files[side].rows, SEPARATION_ROWS, random));
+  return shifted.filter((column) => separatesFiles(column, rows));
+}
+
+function isConstant(column: DataColumn, side: Side): boolean {
+  const cells = 'values' in column ? column.values[side] : column.codes[side];
+  const filled = (cell: number): boolean => ('values' in column ? !Number.isNaN(cell) : cell >= 0);
+  const first = cells.find(filled);
+  return !cells.some((cell) => cell !== first && filled(cell));
+}
+
+/** Training cannot show the bearing of a column that it holds constant, unless that only names each file. */
+const variesOnlyInTest = (column: DataColumn): boolean =>
+  isConstant(column, 'train') && !isConstant(column, 'test');
+
+function harmlessAmong(separators: DataColumn[], worth: Map<DataColumn, Worth>): DataColumn[] {
+  const bearing = (column: DataColumn): number => worth.get(column)?.bearing ?? Infinity;
+  let total = 0;
+  const harmless = separators
+    .filter((column) => bearing(column) <= NO_BEARING)
+    .sort((a, b) => bearing(a) - bearing(b))
+    .filter((column) => (total += bearing(column)) <= NO_BEARING_IN_ALL);
+  return separators.filter((column) => harmless.includes(column));
+}
+
+/** Marks the rows with unseen cells, from the column with fewest, and gives up the columns that would mark too many. */
+function markIncomplete(
+  unseen: UnseenCells[],
+  testRows: number,
+): { marks: Uint8Array | null; givenUp: DataColumn[] } {
+  const marks = sharedUint8(testRows);
+  const givenUp: DataColumn[] = [];
+  let marked = 0;
+  for (const { column, rows, chanceShare } of unseen.toReversed()) {
+    // Among many rare levels some are always new. The encoding pools those with the rare ones of training.
+    if (rows.length <= 2 * chanceShare * testRows) continue;
+    const added = rows.filter((row) => marks[row] === 0);
+    if (marked + added.length > MOST_INCOMPLETE * testRows) givenUp.push(column);
+    else {
+      for (const row of added) marks[row] = 1;
+      marked += added.length;
+    }
+  }
+  return { marks: marked > 0 ? marks : null, givenUp };
+}
+
+/** Held-out training rows already pay for the levels that are unseen by chance, so only the excess is charged. */
+function costOfRows(
+  unseen: UnseenCells[],
+  worth: Map<DataColumn, Worth>,
+  testRows: number,
+): Float64Array | null {
+  let costs: Float64Array | null = null;
+  for (const { column, rows, chanceShare } of unseen) {
+    const cost = (worth.get(column)?.cost ?? 0) * (1 - (chanceShare * testRows) / rows.length);
+    if (!(cost > 0)) continue;
+    costs ??= new Float64Array(testRows);
+    for (const row of rows) costs[row] += cost;
+  }
+  return costs;
+}
+
+export function allRelevant({ inputs }: Dataset): Relevance {
+  return {
+    setAside: [],
+    modelled: inputs,
+    weighed: inputs,
+    worthless: [],
+    incomplete: null,
+    unseenCost: null,
+  };
+}
+
+/** `folds` are of every training row. No trees are fitted unless a column separates the files or has unseen cells. */
+export async function findRelevance(
+  dataset: Dataset,
+  columns: ColumnReport[],
+  { folds, units, seed }: { folds: Folds; units: PerSide<Folds> | null; seed: number },
+  executor: Executor,
+): Promise<Relevance> {
+  const { inputs, outcome, files, time } = dataset;
+  const separators = findSeparators(dataset, columns, seed);
+  const unseen = findUnseenCells(inputs);
+  const withUnseen = unseen.map(({ column }) => column);
+  const asked = [...new Set([...separators.slice(0, MOST_MEASURED), ...withUnseen])];
+  const forced = asked.slice(0, MOST_MEASURED);
+  const measured =
+    outcome && asked.length > 0 && files.train.rows >= FEWEST_ROWS
+      ? await measureWorth(
+          dataset,
+          outcome,
+          { columns: asked, forced, onErrors: separators.length > 0, folds, seed },
+          executor,
+        )
+      : [];
+  const designEffectOf = designEffects(units);
+  const worth = new Map(
+    measured.map(({ cost, bearing }, k) => {
+      const canTell =
+        !variesOnlyInTest(asked[k]) && files.train.rows / designEffectOf(asked[k]).train >= FEWEST_ROWS;
+      return [asked[k], { cost, bearing: canTell ? bearing : Infinity }];
+    }),
+  );
+
+  const setAside = harmlessAmong(separators.slice(0, MOST_MEASURED), worth);
+  const worthless = withUnseen.filter((column) => (worth.get(column)?.bearing ?? Infinity) <= NO_BEARING);
+  const modelled = inputs.filter((column) => !setAside.includes(column));
+  const isSeparatingTime = (column: DataColumn): boolean =>
+    column.name === time?.name && separators.includes(column);
+  const remaining = unseen.filter(({ column }) => !setAside.includes(column));
+  const { marks, givenUp } = markIncomplete(remaining, files.test.rows);
+  const costly = remaining.filter(({ column }) => !worthless.includes(column));
+  return {
+    setAside,
+    modelled,
+    weighed: modelled.filter((column) => !givenUp.includes(column) && !isSeparatingTime(column)),
+    worthless,
+    incomplete: marks,
+    unseenCost: costOfRows(costly, worth, files.test.rows),
+  };
+}

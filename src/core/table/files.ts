@@ -1,0 +1,127 @@
+import type { StageCache } from '../runtime/cache';
+import { allFinished, type Executor } from '../runtime/executor';
+import type { FormatOverrides, Options } from '../options';
+import type { Sources } from '../formats/source';
+import { Table } from '../formats/table';
+import { fileNotes } from './file-notes';
+import { joinColumns, type JoinedColumn } from './columns/join';
+import { addLabels } from './labels/training-labels';
+import { requireNamed } from './columns/lookup';
+import type { InputFile, Note, SourceName } from './notes';
+import { duplicateNotes, hasHeader, pairColumns } from './columns/pairs';
+import { findLabelled, labelledRows } from './rows/sampling';
+
+export interface LoadContext {
+  executor: Executor;
+  cache: StageCache;
+  onProgress?: (fraction: number) => void;
+}
+
+interface InputFiles {
+  train: InputFile;
+  test?: InputFile;
+  labels?: InputFile;
+}
+
+/** Every file's columns, matched and typed, before any row is set aside or any role given. */
+export interface JoinedFiles extends InputFiles {
+  columns: JoinedColumn[];
+  /** The name of the column that the labels file supplies. */
+  labelled?: string;
+  notes: Note[];
+}
+
+/** A header of numbers looks like data, unless the other file has columns of those names. */
+function overlookedHeader({ table }: InputFile, other?: InputFile): number | undefined {
+  const { headerLine, dataLine, samples } = table.head;
+  if (headerLine > 0 || table.format.header !== undefined) return undefined;
+  const names = new Set(other?.table.head.headings.filter((name) => name !== ''));
+  return new Set(samples.map(([cell]) => cell).filter((cell) => names.has(cell))).size === samples.length
+    ? dataLine
+    : undefined;
+}
+
+async function readFiles(sources: Sources, options: Options, context: LoadContext): Promise<InputFiles> {
+  const { executor, cache, onProgress } = context;
+  const { sheet, missing, seed, sample: rows } = options;
+  const total = sources.train.size + (sources.test?.size ?? 0) + (sources.labels?.size ?? 0);
+  const labelled = rows === undefined ? undefined : await findLabelled(sources, options, context);
+  let done = 0;
+  const read = async (
+    role: SourceName,
+    format: FormatOverrides,
+    stage = 'table',
+  ): Promise<InputFile | undefined> => {
+    const source = sources[role];
+    if (!source) return undefined;
+    const kept = role === (sources.test ? 'test' : 'train') ? labelled : undefined;
+    // A labels file is read whole, since it may list its rows in any order.
+    const sample = rows === undefined || role === 'labels' ? undefined : { rows, seed };
+    const { separator, encoding, decimal, dateOrder, header } = format;
+    const choices = JSON.stringify([
+      separator,
+      encoding,
+      decimal,
+      dateOrder,
+      header,
+      sheet,
+      missing,
+      sample,
+      kept,
+    ]);
+    const table = await cache.get(`${stage}:${role}`, [source.version, source.name, choices], () =>
+      Table.read(source, format, {
+        executor,
+        onShare: (share) => onProgress?.(Math.min(1, (done += share * source.size) / (total || 1))),
+        sheet: role === 'labels' ? undefined : sheet,
+        missing,
+        sample: sample && { ...sample, labelled: kept && labelledRows(kept) },
+        cellLimit: sources.cellLimit,
+      }),
+    );
+    return { source: role, table };
+  };
+  const [train, test, labels] = await allFinished([
+    read('train', options.trainFormat),
+    read('test', options.testFormat),
+    options.target === null
+      ? Promise.resolve(undefined)
+      : read('labels', { decimal: options.trainFormat.decimal }),
+  ]);
+  const header = test && overlookedHeader(test, train);
+  const headed = header ? await read('test', { ...options.testFormat, header }, 'headed-table') : test;
+  return { train: train as InputFile, test: headed, labels };
+}
+
+async function join(files: InputFiles, options: Options, executor: Executor): Promise<JoinedFiles> {
+  const { train, test, labels } = files;
+  const target = options.target ?? undefined;
+  const pairs = pairColumns(train, test, target);
+  const labelled = labels && (await addLabels(pairs, labels, train.table, target, { executor }));
+  const given = new Map(
+    options.types.map(({ column, type }) => [
+      requireNamed(pairs, column, train.table.name, 'for --type'),
+      type,
+    ]),
+  );
+  const rows = { train: train.table.rows, test: test?.table.rows ?? 0 };
+  const columns = await joinColumns(pairs, given, rows, { executor, types: options.types });
+  const notes = [train, test, labels].flatMap((file) =>
+    file ? [...fileNotes(file, options.sheet), ...duplicateNotes(file)] : [],
+  );
+  return { ...files, columns, labelled: labelled?.name, notes: [...notes, ...(labelled?.notes ?? [])] };
+}
+
+export async function loadFiles(
+  sources: Sources,
+  options: Options,
+  context: LoadContext,
+): Promise<JoinedFiles> {
+  const files = await readFiles(sources, options, context);
+  const { train, test, labels } = files;
+  const targetShapesColumns = labels !== undefined || (test && !(hasHeader(train) && hasHeader(test)));
+  const choices = JSON.stringify([options.types, targetShapesColumns && options.target]);
+  return context.cache.get('joined-files', [train.table, test?.table, labels?.table, choices], () =>
+    join(files, options, context.executor),
+  );
+}

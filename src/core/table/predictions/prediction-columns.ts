@@ -1,0 +1,125 @@
+// The columns that each --prediction names.
+import { listColumns, quoteColumn } from '../../format';
+import { InputError } from '../../runtime/errors';
+import { liesWithin } from './shares';
+import { classFinder, countClasses } from '../roles/classes';
+import type { DataColumn } from '../dataset';
+import type { JoinedFiles } from '../files';
+import type { JoinedColumn } from '../columns/join';
+import { findNamed, requireNamed } from '../columns/lookup';
+import { UNSEEN_CLASS } from '../outcome';
+
+/** Rows enough to see whether probabilities sum to 1. */
+const ROWS_SUMMED = 200;
+
+export interface PredictionColumns<Column = JoinedColumn> {
+  /** As given to --prediction. */
+  name: string;
+  columns: Column[];
+  /** For a pattern: the text in place of the star, for each column. */
+  stems?: string[];
+}
+
+function matchPattern(pattern: string, columns: JoinedColumn[], file: string): PredictionColumns {
+  const star = pattern.indexOf('*');
+  const [before, after] = [pattern.slice(0, star), pattern.slice(star + 1)].map((part) => part.toLowerCase());
+  const matched = columns.filter(({ name }) => {
+    const key = name.toLowerCase();
+    return key.length >= pattern.length && key.startsWith(before) && key.endsWith(after);
+  });
+  if (matched.length === 0) {
+    const names = listColumns(
+      columns.map(({ name }) => name),
+      8,
+    );
+    throw new InputError(
+      `No column of ${file} matches ${quoteColumn(pattern)} for --prediction; it has ${names}.`,
+      { file },
+    );
+  }
+  const stems = matched.map(({ name }) => name.slice(before.length, name.length - after.length));
+  return { name: pattern, columns: matched, stems };
+}
+
+/** A pattern passes over the columns in `taken`. A name given twice counts where it is given last. */
+export function findPredictionColumns(
+  files: JoinedFiles,
+  names: string[],
+  taken: Set<JoinedColumn | undefined>,
+): PredictionColumns[] {
+  const file = files.train.table.name;
+  const free = files.columns.filter((column) => !taken.has(column));
+  return names
+    .filter((name, j) => names.lastIndexOf(name) === j)
+    .map((name) =>
+      name.includes('*') && !findNamed(files.columns, name)
+        ? matchPattern(name, free, file)
+        : { name, columns: [requireNamed(files.columns, name, file, 'for --prediction')] },
+    );
+}
+
+/** Whether a pattern has a column for each value of the target, which is then a class. */
+export function namesEveryClass({ stems }: PredictionColumns<unknown>, target: DataColumn): boolean {
+  const classes = stems && countClasses(target, stems.length + 1);
+  if (!classes || classes.names.length < 2) return false;
+  const named = new Set(stems.map(classFinder(classes)));
+  return classes.names.every((_, k) => named.has(k));
+}
+
+function distanceFromOne(columns: JoinedColumn[]): number {
+  const vectors = columns.flatMap(({ data }) => ('values' in data ? [data.values.train] : []));
+  let total = 0;
+  for (let i = 0; i < Math.min(ROWS_SUMMED, vectors.at(0)?.length ?? 0); i++)
+    total += Math.abs(vectors.reduce((sum, values) => sum + values[i], 0) - 1) || 0;
+  return total;
+}
+
+/**
+ * `p_*` may also match the target, or an input such as `p_value`. A match that names no class is kept only if
+ * it completes the sum, as does the probability of a class that training lacks.
+ */
+export function narrowPattern(prediction: PredictionColumns, target?: JoinedColumn): PredictionColumns {
+  const { name, columns, stems } = prediction;
+  if (!stems || !target) return prediction;
+  const classes = countClasses(target.data);
+  const find = classes ? classFinder(classes) : (): number => UNSEEN_CLASS;
+  const ofClasses = columns.filter((column, j) => column !== target && find(stems[j]) !== UNSEEN_CLASS);
+  const isKept = (column: JoinedColumn): boolean => {
+    if (column === target) return false;
+    if (ofClasses.length === 0 || ofClasses.includes(column)) return true;
+    return (
+      'values' in column.data &&
+      distanceFromOne([...ofClasses, column]) <= distanceFromOne(ofClasses) + 1e-3 * ROWS_SUMMED
+    );
+  };
+  const kept = [...columns.keys()].filter((j) => isKept(columns[j]));
+  if (kept.length === 0)
+    throw new InputError(`Only the target matches ${quoteColumn(name)} for --prediction.`);
+  return { name, columns: kept.map((j) => columns[j]), stems: kept.map((j) => stems[j]) };
+}
+
+/** Whether a pattern has several columns, each for a value of the target and with values from 0 to 1. */
+export function holdsClassChances(
+  { columns, stems }: PredictionColumns<DataColumn>,
+  target: DataColumn,
+): boolean {
+  const classes = stems && countClasses(target);
+  if (!classes || stems.length < 2 || stems.map(classFinder(classes)).includes(UNSEEN_CLASS)) return false;
+  return columns.every((column) => 'values' in column && liesWithin(column.values.train, 0, 1));
+}
+
+export function checkInBothFiles(column: JoinedColumn, { train, test }: JoinedFiles): void {
+  const name = quoteColumn(column.name);
+  if (!column.train) {
+    throw new InputError(
+      `Only the test file has ${name}: to judge your model, add its held-out predictions for the labelled rows to ${train.table.name}, for example from scikit-learn's cross_val_predict.`,
+      { file: train.table.name },
+    );
+  }
+  if (test && !column.test) {
+    const file = test.table.name;
+    throw new InputError(`${file} has no column ${name}: add your model's predictions for its rows.`, {
+      file,
+    });
+  }
+}

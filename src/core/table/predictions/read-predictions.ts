@@ -1,0 +1,179 @@
+// Each --prediction in the one form that the evaluation reads.
+import type { DraftFinding } from '../../findings';
+import { listWords, quoteColumn } from '../../format';
+import { quoteCell } from '../../formats/wording';
+import { sharedFloat64 } from '../../numeric/buffers';
+import { asColumn } from '../../numeric/matrix';
+import { mean } from '../../numeric/summary';
+import type { Options } from '../../options';
+import { InputError } from '../../runtime/errors';
+import { perSide, SIDES } from '../../sides';
+import type { RefuseCell } from '../cells/check-values';
+import { type ClassScores, fromClassColumns, fromPredictedClasses } from './class-scores';
+import { classFinder, classIndices, countClasses } from '../roles/classes';
+import type { DataColumn, NumberColumn } from '../dataset';
+import { type Classes, type Outcome, type Prediction, UNSEEN_CLASS } from '../outcome';
+import { classNamedBy, classScoredBy, defaultPositive, givenPositive } from './positive-class';
+import type { PredictionColumns } from './prediction-columns';
+import { checkHoldsNumbers } from '../roles/special-columns';
+import { fromOneColumn } from './two-class-scores';
+
+type Given = PredictionColumns<DataColumn>;
+
+interface ReadPredictions {
+  /** With its positive class. */
+  outcome: Outcome | null;
+  predictions: Prediction[];
+  prediction: NumberColumn | null;
+  findings: DraftFinding[];
+}
+
+function numbersOf(column: DataColumn): NumberColumn {
+  checkHoldsNumbers(column, '--prediction');
+  return column as NumberColumn;
+}
+
+/** Undoes log(y) or log(1 + y), whichever the training rows' predictions are nearer to. */
+function fromLogScale(column: NumberColumn, targets: Float64Array, refuse: RefuseCell): NumberColumn {
+  const { name, values } = column;
+  const miss = (log: (y: number) => number): number =>
+    mean(targets.map((y, i) => (log(y) - values.train[i]) ** 2));
+  const undo = miss(Math.log) <= miss(Math.log1p) ? Math.exp : Math.expm1;
+  const undone = perSide((side) => sharedFloat64(values[side].length));
+  for (const side of SIDES) {
+    undone[side].set(values[side].map(undo));
+    const row = undone[side].findIndex((value) => value * value === Infinity);
+    if (row >= 0) throw refuse('--prediction-scale log needs logarithms', { side, row, column: name });
+  }
+  return { ...column, values: undone };
+}
+
+/** A pattern gives a model for each column. */
+function ofNumbers(
+  given: Given[],
+  outcome: Outcome | null,
+  options: Options,
+  refuse: RefuseCell,
+): ReadPredictions {
+  const models = given.flatMap(({ name, columns, stems }) =>
+    columns
+      .filter((column) => outcome || column.type === 'number')
+      .map(numbersOf)
+      .map((column) => ({
+        name: stems ? column.name : name,
+        column:
+          outcome && options.predictionScale === 'log'
+            ? fromLogScale(column, outcome.labels.train, refuse)
+            : column,
+      })),
+  );
+  const predictions = models.map(({ name, column }): Prediction => {
+    const scores = perSide((side) => asColumn(column.values[side]));
+    return { name, columns: [column.name], kind: 'values', scores, threshold: 0.5, logit: null };
+  });
+  return { outcome, predictions, prediction: models.at(-1)?.column ?? null, findings: [] };
+}
+
+/** Whether one column holds classes rather than their probabilities or scores. */
+function holdsClasses(column: DataColumn, classes: Classes): boolean {
+  if (column.type !== 'number' || classes.names.length > 2) return true;
+  const find = classFinder(classes);
+  return countClasses(column, 2)?.names.every((name) => find(name) !== UNSEEN_CLASS) ?? false;
+}
+
+function readClasses(column: DataColumn, classes: Classes, refuse: RefuseCell): ClassScores {
+  const predicted = perSide((side) => classIndices(column, side, classes));
+  const row = predicted.train.indexOf(UNSEEN_CLASS);
+  if (row < 0) return fromPredictedClasses(column, predicted, classes);
+  const pattern = classes.names.length > 2 ? ", or be a pattern such as 'p_*' with a column for each" : '';
+  const rule = `--prediction must hold the classes ${listWords(classes.names.map(quoteCell))}${pattern}`;
+  throw refuse(rule, { side: 'train', row, column: column.name });
+}
+
+function ofClasses(
+  given: Given[],
+  outcome: Outcome,
+  open: Classes,
+  options: Options,
+  refuse: RefuseCell,
+): ReadPredictions {
+  const labels = outcome.labels.train;
+  const areTwo = open.names.length === 2;
+  if (options.predictionScale === 'log' && given.length > 0)
+    throw new InputError(
+      `--prediction-scale log is for a regression, but ${quoteColumn(outcome.name)} is classified.`,
+    );
+  if (options.threshold !== undefined && !areTwo)
+    throw new InputError(
+      `--threshold is for two classes, but ${quoteColumn(outcome.name)} has ${open.names.length}.`,
+    );
+  const chosen =
+    options.positive === undefined ? undefined : givenPositive(options.positive, open, outcome.name);
+  const isOneColumn = ({ columns, stems }: Given): boolean => !stems || (areTwo && columns.length === 1);
+  const scoredClasses = given.map((each) => {
+    const [column] = each.columns;
+    if (!isOneColumn(each) || holdsClasses(column, open)) return undefined;
+    const stem = each.stems?.map(classFinder(open)).find((k) => k !== UNSEEN_CLASS);
+    return (
+      stem ??
+      classNamedBy(column.name, open) ??
+      chosen ??
+      classScoredBy(numbersOf(column).values.train, labels, open)
+    );
+  });
+  const pointedTo = scoredClasses.filter((k) => k !== undefined).at(-1);
+  const classes = {
+    ...open,
+    positive: areTwo ? (chosen ?? pointedTo ?? defaultPositive(open, labels)) : null,
+  };
+
+  const findings: DraftFinding[] = [];
+  const predictions = given.map((each, j): Prediction => {
+    const [{ name, columns }, scored] = [each, scoredClasses[j]];
+    const read = !isOneColumn(each)
+      ? {
+          threshold: options.threshold,
+          ...fromClassColumns({ ...each, columns: columns.map(numbersOf) }, classes),
+        }
+      : scored === undefined
+        ? readClasses(columns[0], classes, refuse)
+        : fromOneColumn({ column: numbersOf(columns[0]), scored, classes, labels }, options.threshold);
+    const { kind, scores, threshold = 0.5, logit = null } = read;
+    if (!(threshold >= 0 && threshold <= 1))
+      throw new InputError(
+        `--threshold must lie between 0 and 1, since ${quoteColumn(name)} holds probabilities.`,
+      );
+    findings.push(...read.findings);
+    return { name, columns: columns.map((column) => column.name), kind, scores, threshold, logit };
+  });
+  const single = given.filter(isOneColumn).map(({ columns }) => columns[0]);
+  const prediction =
+    single.filter((column): column is NumberColumn => column.type === 'number').at(-1) ?? null;
+  return { outcome: { ...outcome, classes }, predictions, prediction, findings };
+}
+
+/** One score cannot choose among three or more named classes, but its shift can still be followed. */
+function loneScore(given: Given[], { name, classes }: Outcome, { task }: Options): DraftFinding | null {
+  if (!classes || classes.values || classes.names.length < 3 || task !== 'auto') return null;
+  const column = given.length === 1 && !given[0].stems ? given[0].columns[0] : null;
+  if (column?.type !== 'number') return null;
+  if (!classIndices(column, 'train', classes).includes(UNSEEN_CLASS)) return null;
+  const message = `${quoteColumn(column.name)} is one number, but ${quoteColumn(name)} has ${classes.names.length} classes, so only the shift is analysed. Give the predicted classes, or a pattern such as 'p_*' with a column for each.`;
+  return { code: 'lone-score', severity: 'warning', message, at: { side: 'train', column: column.name } };
+}
+
+export function readPredictions(
+  given: Given[],
+  outcome: Outcome | null,
+  options: Options,
+  refuse: RefuseCell,
+): ReadPredictions {
+  const lone = outcome && loneScore(given, outcome, options);
+  if (lone) return { ...ofNumbers(given, null, options, refuse), findings: [lone] };
+  const read = outcome?.classes
+    ? ofClasses(given, outcome, outcome.classes, options, refuse)
+    : ofNumbers(given, outcome, options, refuse);
+  const empty = read.predictions.find(({ scores }) => scores.test.data.every(Number.isNaN));
+  if (empty) throw new InputError(`No test row has a prediction in ${quoteColumn(empty.name)}.`);
+  return read;
+}

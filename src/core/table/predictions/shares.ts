@@ -1,0 +1,18 @@
+// For columns and matrices of probabilities.
+import { sharedFloat64 } from '../../numeric/buffers';
+import type { Matrix } from '../../numeric/matrix';
+
+/** Single precision can carry a probability this far past 0 or 1. */
+const OVERSHOOT = 1e-6;
+
+export const sharedMatrix = (rows: number, cols: number): Matrix => ({
+  rows,
+  cols,
+  data: sharedFloat64(rows * cols),
+});
+
+export function liesWithin(values: Float64Array, low: number, high: number): boolean {
+  for (let i = 0; i < values.length; i++)
+    if (values[i] < low - OVERSHOOT || values[i] > high + OVERSHOOT) return false;
+  return true;
+}

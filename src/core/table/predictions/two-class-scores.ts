@@ -1,0 +1,106 @@
+// One column of probabilities or scores for two classes.
+import type { DraftFinding } from '../../findings';
+import { formatNumber, plural, quoteColumn } from '../../format';
+import { quoteCell } from '../../formats/wording';
+import { indicesWhere } from '../../numeric/buffers';
+import type { Matrix } from '../../numeric/matrix';
+import { clamp, maximum, mean, quantileOfSorted, variance } from '../../numeric/summary';
+import { type PerSide, perSide } from '../../sides';
+import type { ClassScores } from './class-scores';
+import type { NumberColumn } from '../dataset';
+import type { Classes } from '../outcome';
+import { CLEAR_LEAN, leanToSecond } from './positive-class';
+import { liesWithin, sharedMatrix } from './shares';
+
+/** Past this logit, a double no longer tells two squashed scores apart. */
+const LARGEST_LOGIT = 20;
+
+interface ScoredClass {
+  column: NumberColumn;
+  /** The class that a high number stands for. */
+  scored: number;
+  classes: Classes;
+  /** The training rows' classes. */
+  labels: Float64Array;
+}
+
+function twoColumns(
+  values: PerSide<Float64Array>,
+  k: number,
+  share: (value: number) => number,
+): PerSide<Matrix> {
+  return perSide((side) => {
+    const matrix = sharedMatrix(values[side].length, 2);
+    for (let i = 0; i < matrix.rows; i++) {
+      matrix.data[2 * i + k] = share(values[side][i]);
+      matrix.data[2 * i + 1 - k] = 1 - matrix.data[2 * i + k];
+    }
+    return matrix;
+  });
+}
+
+/** Where scores that are not probabilities change class, and why there. */
+function naturalCut({ column, scored, classes, labels }: ScoredClass): { cut: number; reason: string } {
+  const scores = column.values.train;
+  const [low, high] = classes.values ?? [0, 1];
+  const margin = (high - low) / 2;
+  const share = mean(labels.map((k) => Number(k === scored)));
+  const near = scores.filter((score) => score > low - margin && score < high + margin);
+  const expected = low + (high - low) * (classes.values ? mean(labels) : share);
+  // A regression on the two values stays near them, and has their mean.
+  if (near.length >= 0.95 * scores.length && Math.abs(mean(scores) - expected) < margin / 2)
+    return { cut: low + margin, reason: 'halfway between the classes' };
+  if (!liesWithin(scores, 0, Infinity) && !liesWithin(scores, -Infinity, 0))
+    return { cut: 0, reason: 'by their sign' };
+  const cut = quantileOfSorted(scores.slice().sort(), 1 - share);
+  return { cut, reason: 'which gives each class its share of the training rows' };
+}
+
+function fromProbabilities({ column, scored }: ScoredClass, threshold = 0.5): ClassScores {
+  const { name, values } = column;
+  const isOutside = (value: number): boolean => Math.abs(value - clamp(value, 0, 1)) > 0.01;
+  const scores = twoColumns(values, scored, (value) => clamp(value, 0, 1));
+  const outside = indicesWhere(values.test.length, (row) => isOutside(values.test[row]));
+  if (outside.length === 0) return { kind: 'probabilities', scores, threshold, findings: [] };
+  const message = `${quoteColumn(name)} holds probabilities in the training rows, but lies outside 0 to 1 in ${plural(outside.length, 'test row')}, where the nearer end is used; check that both files use the same scale.`;
+  const at = { side: 'test', row: outside[0], column: name } as const;
+  return {
+    kind: 'probabilities',
+    scores,
+    threshold,
+    findings: [{ code: 'not-probabilities', severity: 'warning', message, at }],
+  };
+}
+
+function fromScores(given: ScoredClass, threshold?: number): ClassScores {
+  const { column, scored, classes } = given;
+  const { name, values } = column;
+  const { cut, reason } = threshold === undefined ? naturalCut(given) : { cut: threshold, reason: undefined };
+  const farthest = maximum(values.train.map((score) => Math.abs(score - cut)));
+  const scale = Math.max(Math.sqrt(variance(values.train)) || 0, farthest / LARGEST_LOGIT) || 1;
+  const message = `${quoteColumn(name)} holds scores rather than probabilities; it is taken to predict ${quoteCell(classes.names[scored])} from ${formatNumber(cut)} up, ${reason}. You can set another threshold (--threshold T).`;
+  const at = { side: 'train', column: name } as const;
+  return {
+    kind: 'scores',
+    scores: twoColumns(values, scored, (score) => 1 / (1 + Math.exp((cut - score) / scale))),
+    logit: { centre: cut, scale: scored === classes.positive ? scale : -scale },
+    findings: reason ? [{ code: 'score-threshold', severity: 'info', message, at }] : [],
+  };
+}
+
+function reversal({ column, scored, classes, labels }: ScoredClass): DraftFinding[] {
+  const lean = leanToSecond(column.values.train, labels);
+  if ((scored === 1 ? lean : -lean) > -CLEAR_LEAN) return [];
+  const [own, other] = [scored, 1 - scored].map((k) => quoteCell(classes.names[k]));
+  const message = `${quoteColumn(column.name)} is read as the score of ${own}, but is higher in the rows of ${other}; check its name and the positive class (--positive CLASS).`;
+  return [
+    { code: 'reversed-scores', severity: 'warning', message, at: { side: 'train', column: column.name } },
+  ];
+}
+
+/** `threshold` is the user's, in the column's own numbers. */
+export function fromOneColumn(given: ScoredClass, threshold?: number): ClassScores {
+  const read = liesWithin(given.column.values.train, 0, 1) ? fromProbabilities : fromScores;
+  const found = read(given, threshold);
+  return { ...found, findings: [...found.findings, ...reversal(given)] };
+}

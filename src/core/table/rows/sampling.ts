@@ -1,0 +1,72 @@
+// `--sample`: which test rows it must keep, and what the report says of it.
+import { formatCount, plural } from '../../format';
+import type { Options } from '../../options';
+import { isMissing } from '../../formats/numbers';
+import type { LabelledRows } from '../../formats/reservoir';
+import type { Sources } from '../../formats/source';
+import { Table } from '../../formats/table';
+import type { LoadContext } from '../files';
+import { findNamed } from '../columns/lookup';
+import type { InputFile } from '../notes';
+import { hasHeader, namedSlots } from '../columns/pairs';
+import { isIdName } from '../roles/identifiers';
+
+/** Plain data, so that it can key a cache. */
+export interface Labelled {
+  rows: number[];
+  ids?: { column: string; values: string[] };
+  target?: string;
+}
+
+async function ofLabelsFile(
+  table: Table,
+  target: string | undefined,
+  context: LoadContext,
+): Promise<Labelled> {
+  const slots = namedSlots({ source: 'labels', table });
+  const label = findNamed(slots, target ?? '') ?? slots.at(-1);
+  if (!label) return { rows: [] };
+  const labels = await table.verbatim(label.index, context);
+  const ofLabelled = <T>(all: T[]): T[] => all.filter((_, at) => !isMissing(labels[at].trim()));
+  const others = slots.filter((slot) => slot !== label && hasHeader(slot));
+  const row = findNamed(others, 'row');
+  const key = row ?? others.find(({ name }) => isIdName(name)) ?? others.at(0);
+  if (!key) return { rows: ofLabelled([...labels.keys()]) };
+  const keys = ofLabelled(await table.verbatim(key.index, context)).map((text) => text.trim());
+  return row ? { rows: keys.map(Number) } : { rows: [], ids: { column: key.name, values: keys } };
+}
+
+/** The test rows that have a label: entered, in the file of test labels, or in the test file's own target column. */
+export async function findLabelled(
+  { testLabels, test }: Sources,
+  options: Options,
+  context: LoadContext,
+): Promise<Labelled> {
+  const target = options.target ?? undefined;
+  const listed = testLabels
+    ? await context.cache.get('labelled-rows', [testLabels.version, target], async () =>
+        ofLabelsFile(await Table.read(testLabels, {}, { executor: context.executor }), target, context),
+      )
+    : { rows: [] };
+  const rows = [...listed.rows, ...options.enteredLabels.map(({ row }) => row)];
+  return { ...listed, rows, target: test && target };
+}
+
+export function labelledRows({ rows, ids, target }: Labelled): LabelledRows {
+  const known = new Set(ids?.values);
+  const cells: LabelledRows['cells'] = [];
+  if (ids) cells.push({ column: ids.column, isLabelled: (text) => known.has(text.trim()) });
+  if (target !== undefined) cells.push({ column: target, isLabelled: (text) => !isMissing(text.trim()) });
+  return { rows: new Set(rows), cells };
+}
+
+/** A sentence for each file that was sampled. */
+export function samplingSentences(files: (InputFile | undefined)[]): string[] {
+  return files.flatMap((file) => {
+    const sample = file?.table.source.facts.sample;
+    if (!sample) return [];
+    const { name, index } = file.table;
+    const kept = sample.labelled > 0 ? `, which keeps all ${plural(sample.labelled, 'labelled row')}` : '';
+    return `Only a seeded sample of ${formatCount(index.lines.length)} of the ${formatCount(sample.of)} rows of ${name} was read${kept}; every figure and export covers those rows alone.`;
+  });
+}
