@@ -1,7 +1,11 @@
 import { expect, it } from 'vitest';
-import { crossFitTrees } from '../../../src/core/learners/trees/cross-fit';
+import {
+  crossFitTrees,
+  fitBoostedTrees,
+  predictBoostedTrees,
+} from '../../../src/core/learners/trees/cross-fit';
 import { tabulate } from '../../../src/core/numeric/buffers';
-import { matrixOf, rowOf, zeros } from '../../../src/core/numeric/matrix';
+import { matrixOf, pickRows, rowOf, zeros } from '../../../src/core/numeric/matrix';
 import { normal, seededRandom } from '../../../src/core/numeric/random';
 import { mean, variance } from '../../../src/core/numeric/summary';
 
@@ -30,4 +34,12 @@ it('stops early on pure noise', () => {
 it('predicts the mean where there are no columns', () => {
   const { others } = crossFitTrees(zeros(4, 0), Float64Array.of(1, 2, 3, 6), zeros(1, 0), random);
   expect(others[0]).toBeCloseTo(3, 12);
+});
+
+it('keeps a fit as plain data, which predicts a row alike in any batch', () => {
+  const y = tabulate(x.rows, (i) => corner(rowOf(x, i)));
+  const { model } = fitBoostedTrees(x, y, random);
+  const all = predictBoostedTrees(model, fresh);
+  expect(misfit(fresh, all, corner)).toBeLessThan(0.1 * variance(y));
+  expect([...predictBoostedTrees(structuredClone(model), pickRows(fresh, [7, 3]))]).toEqual([all[7], all[3]]);
 });
