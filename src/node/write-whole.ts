@@ -2,10 +2,10 @@ import { randomBytes } from 'node:crypto';
 import { existsSync, renameSync, rmSync } from 'node:fs';
 import { mkdir, open, realpath, stat, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
+import { onExit } from 'signal-exit';
 import { InputError } from '../core/runtime/errors';
 import { fileError } from './file-errors';
 import { withFolderLock } from './folder-lock';
-import { onInterrupt } from './interrupt';
 
 export interface Output {
   path: string;
@@ -56,7 +56,7 @@ export async function writeWhole(
   for (const { path } of outputs) await refuseInput(path, inputPaths);
   const drafts: Draft[] = [];
   const discard = (): void => drafts.forEach(({ path }) => rmSync(path, { force: true }));
-  const stopWatching = onInterrupt(discard);
+  const stopWatching = onExit(discard);
   let current = '';
   try {
     for (const { path, chunks } of outputs) {

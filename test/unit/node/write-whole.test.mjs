@@ -11,6 +11,7 @@ import {
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { expect, test } from 'vitest';
+import { withFolderLock } from '../../../src/node/folder-lock';
 import { writeWhole } from '../../../src/node/write-whole';
 import { scratchFolders } from '../../support/scratch.mjs';
 
@@ -120,4 +121,16 @@ test('an abort leaves the old files and no drafts', async () => {
   const [folder, signal] = [scratch({ a: 'old' }), AbortSignal.abort(new Error('Stop.'))];
   await expect(writeWhole(both(folder, 'new'), [], () => signal.throwIfAborted())).rejects.toThrow('Stop.');
   expect(contents(folder)).toEqual({ a: 'old' });
+});
+
+test("a folder's lock lasts as long as its work, which may itself write there", async () => {
+  const [folder, steps] = [scratch(), []];
+  const work = async (text) => {
+    steps.push(text);
+    await writeWhole(both(folder, text));
+    steps.push(text);
+  };
+  await Promise.all([...'123'].map((text) => withFolderLock(folder, () => work(text))));
+  expect(steps.join('')).toMatch(/^(.)\1(.)\2(.)\3$/);
+  expect(contents(folder)).toEqual({ a: steps[5], b: steps[5] });
 });
