@@ -42,6 +42,12 @@ const optionsParser = (checker) => ({
       : resolved(checker, checker.getTypeFromTypeNode(node), node.getText()),
 });
 
+/** A later release may add codes and options. */
+const openListParser = {
+  supportsNode: (node) => node.pos >= 0 && /^(FindingCode|OptionName)$/.test(node.getText()),
+  createType: () => new StringType(),
+};
+
 export function reportSchema() {
   const config = {
     ...generator.DEFAULT_CONFIG,
@@ -54,7 +60,7 @@ export function reportSchema() {
   };
   const program = generator.createProgram(config);
   const parser = generator.createParser(program, config, (chain) =>
-    chain.addNodeParser(optionsParser(program.getTypeChecker())),
+    chain.addNodeParser(optionsParser(program.getTypeChecker())).addNodeParser(openListParser),
   );
   const schema = new generator.SchemaGenerator(
     program,

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Command } from 'commander';
 import type { Analysis } from '../core/service/analysis';
+import { reportWithHints } from '../node/hints';
 import { InputError } from '../core/runtime/errors';
 import { listWords } from '../core/format';
 import type { Options } from '../core/options';
@@ -14,7 +15,7 @@ import { parseAnalysis, serializeAnalysis } from '../node/saved-analysis';
 import { writeWhole } from '../node/write-whole';
 import { EXIT } from './exit-status';
 import { printWarnings } from './findings-text';
-import { addOptionFlags, type Flags, optionsFromFlags } from './flags';
+import { addOptionFlags, asFlag, type Flags, optionsFromFlags } from './flags';
 import { progressBar } from './progress';
 import { superviseIfLarge } from './supervise';
 import { inertLines, outputsAreMerged, printNote, printOut } from './terminal';
@@ -80,8 +81,8 @@ async function analyze(train: string | undefined, test: string | undefined, flag
   }
 
   const analysis = await runWithProgress(options, flags);
-  const written = await writeFiles(analysis, options, flags);
-  const { report } = analysis;
+  const report = reportWithHints(analysis.report, asFlag);
+  const written = await writeFiles({ ...analysis, report }, options, flags);
   if (!flags.quiet && (flags.json || !outputsAreMerged())) printWarnings(report.findings);
   await printOut(flags.json ? inertLines(jsonText(report)) : await asText(report, options, flags));
   for (const line of written) note(line);

@@ -1,13 +1,15 @@
 // The flags that stand for analysis options, and how they become those options.
 import { type Command, Option } from 'commander';
 import { InputError } from '../core/runtime/errors';
+import { quoteCell } from '../core/formats/wording';
+import type { Hint } from '../core/findings';
+import { parseOptions } from '../core/parse-options';
 import {
   BASES,
   CRITERIA,
   DATE_ORDERS,
   DECIMAL_MARKS,
   type Options,
-  parseOptions,
   METRICS,
   MODELS,
   SEPARATORS,
@@ -146,12 +148,17 @@ export function optionsFromFlags(flags: Flags, saved: Partial<Options> = {}): Op
     trainFormat: { ...saved.trainFormat, ...formatFromFlags(flags, 'train') },
     testFormat: { ...saved.testFormat, ...formatFromFlags(flags, 'test') },
   };
-  try {
-    return parseOptions(defined(Object.entries(merged)));
-  } catch (error) {
-    throw error instanceof InputError ? new InputError(namingFlag(error.message)) : error;
-  }
+  return parseOptions(defined(Object.entries(merged)));
 }
 
-const namingFlag = (message: string): string =>
-  message.replace(/^The option "(?:\w+Format\.)?(\w+)[^"]*"/, (_, name: string) => `--${flagOf(name)}`);
+function typed(value: unknown): string {
+  if (Array.isArray(value)) return value.map(typed).join(',');
+  return typeof value === 'object' && value ? Object.values(value).join('=') : String(value);
+}
+
+/** A hint as it would be typed: `--type zip=category`. */
+export function asFlag({ option, value }: Hint): string {
+  if (value === undefined || value === null) return `--${value === null ? 'no-' : ''}${flagOf(option)}`;
+  const text = typed(value);
+  return `--${flagOf(option)} ${/^[\w.,=:-]+$/.test(text) ? text : quoteCell(text)}`;
+}

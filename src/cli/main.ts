@@ -1,6 +1,8 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
 import { description, version } from '../../package.json';
+import { asFlag } from './flags';
+import { withHints } from '../node/hints';
 import { InputError, messageOf } from '../core/runtime/errors';
 import { addAnalyzeCommand } from './analyze';
 import { EXIT } from './exit-status';
@@ -32,7 +34,7 @@ function explain(error: unknown): number {
   if (error instanceof InputError) {
     const { file, line } = error.place;
     const place = file && !error.message.includes(file) ? `${file}${line ? `:${line}` : ''}: ` : '';
-    printNote(`error: ${place}${error.message}`);
+    printNote(`error: ${place}${withHints(error.message, error.hints, asFlag)}`);
     return EXIT.badInput;
   }
   printNote(`covshift failed through a fault of its own: ${messageOf(error)}`);

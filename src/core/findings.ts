@@ -1,4 +1,5 @@
-import type { OptionsInput } from './options';
+import type { FindingCode } from './finding-codes';
+import type { FormatOverrides, OptionsInput } from './options';
 import type { Side } from './sides';
 
 export type Severity = 'error' | 'warning' | 'info';
@@ -38,14 +39,27 @@ export interface Fix {
   options: Partial<OptionsInput>;
 }
 
+type Settable = OptionsInput & FormatOverrides;
+export type OptionName = keyof Settable;
+
+/** An option that a message is about. Sentences name none, since each shell spells them in its own way. */
+export interface Hint {
+  option: OptionName;
+  /** The value to try, if one is known. For a list, the items to add. */
+  value?: unknown;
+}
+
+export const hint = <Name extends OptionName>(option: Name, value?: Settable[Name]): Hint =>
+  value === undefined ? { option } : { option, value };
+
 export interface Finding extends Partial<Place> {
-  /** Stable, in kebab case; the docs list them all. */
-  code: string;
+  code: FindingCode;
   severity: Severity;
   message: string;
   /** Every column concerned, where a remedy applies to several, as with a leak. */
   columns?: string[];
   fix?: Fix;
+  hints?: Hint[];
 }
 
 /** A finding whose place in the file has not been looked up yet. */

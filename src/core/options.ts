@@ -1,5 +1,4 @@
 import * as v from 'valibot';
-import { InputError } from './runtime/errors';
 
 export const BASES = ['linear', 'quadratic', 'spline', 'gaussian'] as const;
 export const CRITERIA = ['auto', 'jtest', 'iwsc', 'sc', 'iwcv', 'iwaic', 'iwsic', 'loo'] as const;
@@ -35,7 +34,7 @@ const path = v.pipe(text, v.excludes('\0', 'must be a path with no zero byte'));
 const positive = v.pipe(v.number(), v.finite(), v.gtValue(0, 'must be above 0'));
 const whole = v.pipe(v.number(), v.integer('must be a whole number'), v.minValue(0, 'must not be negative'));
 
-/** A condition of --fail-on. */
+/** A condition of `failOn`. */
 export const CONDITION = new RegExp(
   `^(shift|data|unreliable|error-ratio=\\d*\\.?\\d+|(${METRICS.join('|')})[<>]\\d*\\.?\\d+(e[-+]?\\d+)?)$`,
 );
@@ -133,16 +132,4 @@ export function modelOf(options: Options): Options['model'] {
     priorMean !== 'zero' ||
     posterior !== 'auto';
   return model === 'auto' && shaped ? 'ridge' : model;
-}
-
-export function parseOptions(input: unknown): Options {
-  const result = v.safeParse(optionsSchema, input);
-  if (result.success) return result.output;
-  const [issue] = result.issues;
-  const name = v.getDotPath(issue);
-  if (name === null) throw new InputError('The options must be an object that names a training file.');
-  if (issue.expected === 'never') throw new InputError(`There is no option "${name}".`);
-  if (issue.received === 'undefined') throw new InputError(`The option "${name}" is required.`);
-  const rule = issue.message.startsWith('must') ? issue.message : `must be ${issue.expected ?? 'finite'}`;
-  throw new InputError(`The option "${name}" ${rule}, not ${issue.received}.`);
 }

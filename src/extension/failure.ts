@@ -1,6 +1,5 @@
 import { InputError, messageOf } from '../core/runtime/errors';
 import type { Failure } from '../protocol';
-import { editorWording } from '../worker/analysis-wording';
 
 const OUT_OF_MEMORY = /out of memory|allocation failed|could not allocate/i;
 
@@ -9,8 +8,7 @@ const SAMPLE = { title: 'Read a sample of 100,000 rows', options: { sample: 100_
 
 /** Any error as one sentence for the user; its stack belongs in the log. */
 export function failureOf(error: unknown): Failure {
-  if (error instanceof InputError)
-    return { message: editorWording(error.message), ...error.place, fix: error.fix };
+  if (error instanceof InputError) return { message: error.message, ...error.details };
   const [cause] = messageOf(error).split('\n');
   if (OUT_OF_MEMORY.test(cause)) {
     return {

@@ -1,5 +1,6 @@
 // What the workspace remembers between windows.
-import { type Options, parseOptions } from '../core/options';
+import type { Options } from '../core/options';
+import { parseOptions } from '../core/parse-options';
 import { InputError } from '../core/runtime/errors';
 import { sameOptions } from './option-changes';
 

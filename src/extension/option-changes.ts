@@ -1,11 +1,6 @@
 // Changes of options that keep them consistent: a column has one role at a time.
-import {
-  type ColumnType,
-  type Options,
-  type OptionsInput,
-  parseOptions,
-  predictionsOf,
-} from '../core/options';
+import { type ColumnType, type Options, type OptionsInput, predictionsOf } from '../core/options';
+import { parseOptions } from '../core/parse-options';
 
 export type OptionsChange = Partial<OptionsInput>;
 

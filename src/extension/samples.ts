@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
-import { type Options, parseOptions } from '../core/options';
+import type { Options } from '../core/options';
+import { parseOptions } from '../core/parse-options';
 import { type Choice, pick } from './choose/pick';
 import { mapFiles } from './file-roles';
 import { exists } from './files';

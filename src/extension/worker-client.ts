@@ -114,8 +114,8 @@ export class WorkerClient {
         pending.reject(new Cancelled());
         break;
       case 'badInput': {
-        const { message: sentence, fix, ...place } = message.failure;
-        pending.reject(new InputError(sentence, place, fix));
+        const { message: sentence, ...details } = message.failure;
+        pending.reject(new InputError(sentence, details));
         break;
       }
       case 'fault':

@@ -1,5 +1,6 @@
 // Any CSV as the transductive comparison needs it: read and encoded as in an analysis, then scaled to [0, 1].
 import { StageCache } from '../core/runtime/cache';
+import { parseOptions } from '../core/parse-options';
 import { InputError } from '../core/runtime/errors';
 import { type Executor, rowRanges } from '../core/runtime/executor';
 import type { Dataset } from '../core/table/dataset';
@@ -11,7 +12,7 @@ import { listWords, plural, quoteColumn } from '../core/format';
 import { indicesBetween, pick } from '../core/numeric/buffers';
 import type { Matrix } from '../core/numeric/matrix';
 import { maximum } from '../core/numeric/summary';
-import { type Options, parseOptions } from '../core/options';
+import type { Options } from '../core/options';
 import type { Sources } from '../core/formats/source';
 import type { Settings } from './settings';
 

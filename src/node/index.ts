@@ -1,6 +1,10 @@
 // The library: `import { analyze } from 'covshift'`.
 import { InputError } from '../core/runtime/errors';
-import { type Options, type OptionsInput, parseOptions } from '../core/options';
+import { FORMAT_HELP } from './option-help';
+import type { Hint } from '../core/findings';
+import { reportWithHints, withHints } from './hints';
+import { parseOptions } from '../core/parse-options';
+import type { Options, OptionsInput } from '../core/options';
 import type { Sources, TableData } from '../core/formats/source';
 import type { Report } from '../core/report/report';
 import { analyzeFiles, findFiles, inputPaths } from './analyze-files';
@@ -47,8 +51,21 @@ function takeTables(options: unknown): { named: unknown; inMemory: Partial<Sourc
   return { named, inMemory };
 }
 
+/** A hint as the options would hold it: `include: ["Id"]`. */
+function asOption({ option, value }: Hint): string {
+  const name = option in FORMAT_HELP ? `trainFormat/testFormat.${option}` : option;
+  return value === undefined ? `option ${name}` : `${name}: ${JSON.stringify(value)}`;
+}
+
 /** Compares the test rows with the training rows. Bad files or options reject with an `InputError`. */
 export async function analyze(options: AnalyzeOptions, settings: RunSettings = {}): Promise<Report> {
+  return run(options, settings).catch((error: unknown) => {
+    if (error instanceof InputError) error.message = withHints(error.message, error.hints, asOption);
+    throw error;
+  });
+}
+
+async function run(options: AnalyzeOptions, settings: RunSettings): Promise<Report> {
   const { out, threads, signal, onProgress } = settings;
   const { named, inMemory } = takeTables(options);
   const complete = inMemory.train ? parseOptions(named) : await findFiles(parseOptions(named));
@@ -56,8 +73,9 @@ export async function analyze(options: AnalyzeOptions, settings: RunSettings = {
   const checkpoint = (): void => signal?.throwIfAborted();
   const analysis = await analyzeFiles(complete, threads, context, inMemory).finally(checkpoint);
   const paths = inputPaths(complete).filter((path) => !Object.hasOwn(inMemory, path));
-  if (out !== undefined) await writeExports(analysis, out, paths, checkpoint);
-  return analysis.report;
+  const report = reportWithHints(analysis.report, asOption);
+  if (out !== undefined) await writeExports({ ...analysis, report }, out, paths, checkpoint);
+  return report;
 }
 
 /** The options in a saved NAME.covshift.json, ready for `analyze`. */

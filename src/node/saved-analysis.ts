@@ -1,7 +1,8 @@
 // NAME.covshift.json: a version, then the options, with paths relative to the file.
 import { basename, dirname, isAbsolute, relative, resolve, sep } from 'node:path';
 import { InputError, messageOf } from '../core/runtime/errors';
-import { type Options, parseOptions } from '../core/options';
+import { parseOptions } from '../core/parse-options';
+import type { Options } from '../core/options';
 
 export const SAVED_ANALYSIS_VERSION = 1;
 export const PATH_OPTIONS = ['train', 'test', 'labels', 'testLabels'] as const;

@@ -1,5 +1,5 @@
 // What the pool and its threads say to each other.
-import { InputError, messageOf } from '../core/runtime/errors';
+import { type ErrorDetails, InputError, messageOf } from '../core/runtime/errors';
 
 export interface TaskRequest {
   id: number;
@@ -13,7 +13,7 @@ interface Failure {
   message: string;
   stack?: string;
   /** Given for an InputError. */
-  place?: InputError['place'];
+  details?: ErrorDetails;
 }
 
 export type TaskReply = { id: number; output: unknown } | { id: number; failure: Failure };
@@ -29,10 +29,10 @@ export function packFailure(error: unknown): Failure {
   return {
     message: messageOf(error),
     stack: error instanceof Error ? error.stack : undefined,
-    place: error instanceof InputError ? error.place : undefined,
+    details: error instanceof InputError ? error.details : undefined,
   };
 }
 
-export function unpackFailure({ message, stack, place }: Failure): Error {
-  return Object.assign(place ? new InputError(message, place) : new Error(message), { stack });
+export function unpackFailure({ message, stack, details }: Failure): Error {
+  return Object.assign(details ? new InputError(message, details) : new Error(message), { stack });
 }

@@ -8,7 +8,6 @@ import type { Report } from '../core/report/report';
 import type { Sources } from '../core/formats/source';
 import { exportChunks, writeExport } from '../node/exports';
 import type { RowValues, RunEvent, RunFiles, SplitPoint, WorkerRequest, WorkerResults } from '../protocol';
-import { withoutFlags } from './analysis-wording';
 import { formatFor, openInput } from './open-input';
 import { peekInput } from './peek-input';
 import { splitPoints } from './split-points';
@@ -73,7 +72,7 @@ export class AnalysisService {
         cache: this.cache,
         isCancelled,
         onProgress: inSteps((progress) => tell({ type: 'progress', progress })),
-        onUpdate: (report) => tell({ type: 'update', report: withoutFlags(report) }),
+        onUpdate: (report) => tell({ type: 'update', report }),
         onStageTime: (stage, milliseconds) => tell({ type: 'stageTime', stage, milliseconds }),
       },
     );
@@ -81,7 +80,7 @@ export class AnalysisService {
       file && 'path' in file ? [file.path] : [],
     );
     this.latest = { analysis, version, paths };
-    return withoutFlags(analysis.report);
+    return analysis.report;
   }
 
   private finished(): { analysis: Analysis; paths: string[] } {

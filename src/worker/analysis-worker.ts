@@ -25,8 +25,7 @@ async function serve(request: ToWorker): Promise<void> {
 function refusal(id: number, error: unknown): FromWorker {
   if (error instanceof Cancelled) return { id, type: 'cancelled' };
   const message = messageOf(error);
-  if (error instanceof InputError)
-    return { id, type: 'badInput', failure: { message, ...error.place, fix: error.fix } };
+  if (error instanceof InputError) return { id, type: 'badInput', failure: { message, ...error.details } };
   return { id, type: 'fault', message, stack: error instanceof Error ? error.stack : undefined };
 }
 

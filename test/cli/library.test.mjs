@@ -14,8 +14,18 @@ const scratch = scratchFolders();
 test('the library and the command line give one report', async () => {
   const report = await analyze(await readAnalysis(join(root, 'media/samples/homes/homes.covshift.json')));
   expect(JSON.parse(JSON.stringify(report))).toEqual(report);
-  expect(report).toEqual(reportOf(root, HOMES));
+  // Each names options in its own way.
+  const unworded = ({ findings, ...rest }) => [
+    rest,
+    findings.map((each) => (each.hints ? { ...each, message: '' } : each)),
+  ];
+  expect(unworded(report)).toEqual(unworded(reportOf(root, HOMES)));
   expect(checkConditions(report, ['shift'])).toMatchObject([{ condition: 'shift', outcome: 'met' }]);
+});
+
+test('the library names its own options, and no flag', async () => {
+  const train = join(scratch(pairFiles({}, 50)), 'train.csv');
+  await expect(analyze({ train, ignore: ['zzz'] })).rejects.toThrow(/`zzz`.* \(option ignore\)\.$/);
 });
 
 test('the number of threads changes no byte of any export', async () => {

@@ -1,7 +1,7 @@
 import { StageCache } from '../../src/core/runtime/cache';
+import { parseOptions } from '../../src/core/parse-options';
 import { inlineExecutor } from '../../src/core/runtime/executor';
 import { loadDataset } from '../../src/core/table/load';
-import { parseOptions } from '../../src/core/options';
 import { bytesSource } from '../../src/core/formats/source';
 import { Table } from '../../src/core/formats/table';
 

@@ -1,15 +1,8 @@
 import type { ButtonHTMLAttributes, VNode } from 'preact';
-import { withoutHints } from '../../src/core/formats/wording';
 
-/** A sentence of the core's, with the names between its backticks set as code, and no command-line flags. */
+/** A sentence of the core's, with the names between its backticks set as code. */
 export function Prose({ text }: { text: string }): VNode {
-  return (
-    <>
-      {withoutHints(text)
-        .split(/`([^`]+)`/)
-        .map((piece, index) => (index % 2 ? <code>{piece}</code> : piece))}
-    </>
-  );
+  return <>{text.split(/`([^`]+)`/).map((piece, index) => (index % 2 ? <code>{piece}</code> : piece))}</>;
 }
 
 /** A button that looks like a link. */

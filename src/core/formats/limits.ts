@@ -1,6 +1,6 @@
 import { InputError } from '../runtime/errors';
+import { hint } from '../findings';
 import { formatCount } from '../format';
-import { hint } from './wording';
 
 const MEGABYTE = 2 ** 20;
 
@@ -26,11 +26,9 @@ const megabytes = (bytes: number): string => `${formatCount(Math.ceil(bytes / ME
 
 function tooLarge(file: string, how: string, width = 1): InputError {
   const sample = Math.min(OFFERED.rows, Number((OFFERED.cells / width).toPrecision(1)));
-  return new InputError(
-    `${file} ${how}; analyse a sample of its rows${hint('sample', String(sample))}.`,
-    { file },
-    { title: `Analyze a sample of ${formatCount(sample)} rows`, options: { sample } },
-  );
+  const fix = { title: `Analyze a sample of ${formatCount(sample)} rows`, options: { sample } };
+  const hints = [hint('sample', sample)];
+  return new InputError(`${file} ${how}; analyse a sample of its rows.`, { file, fix, hints });
 }
 
 export function checkFileSize(file: string, bytes: number, verb = 'holds'): void {

@@ -1,4 +1,5 @@
 import { InputError } from '../runtime/errors';
+import { hint } from '../findings';
 import { plural } from '../format';
 import type { FormatOverrides } from '../options';
 import { isListed } from './cell-meanings';
@@ -21,7 +22,6 @@ import type {
   TableSource,
 } from './table-source';
 import { countOf } from './tally';
-import { hint } from './wording';
 
 export interface TableSettings extends Omit<OpenSettings, 'format' | 'checkpoint'> {
   missing?: string[];
@@ -157,7 +157,7 @@ function checkHasRows({ name: file, head, index: { fileRow, lines, ragged } }: T
   if (fileRow.length > 0) return;
   if (lines.length === 0) throw new InputError(`${file} has a header but no rows.`, { file });
   throw new InputError(
-    `No row of ${file} has the header's ${plural(head.headings.length, 'cell')}: line ${lines[0]} has ${ragged[0].cells}; set the separator${hint('separator')} or the header's line${hint('header', 'LINE')} if either was guessed wrong.`,
-    { file, line: lines[0] },
+    `No row of ${file} has the header's ${plural(head.headings.length, 'cell')}: line ${lines[0]} has ${ragged[0].cells}; set the separator or the header's line if either was guessed wrong.`,
+    { file, line: lines[0], hints: [hint('separator'), hint('header')] },
   );
 }

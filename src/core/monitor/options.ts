@@ -1,5 +1,6 @@
 import * as v from 'valibot';
-import { CONDITION, CONDITION_FORMS, type Options, optionsSchema, parseOptions } from '../options';
+import { CONDITION, CONDITION_FORMS, type Options, optionsSchema } from '../options';
+import { parseOptions } from '../parse-options';
 import { InputError } from '../runtime/errors';
 
 export const CALENDAR_STEPS = ['day', 'week', 'month'] as const;

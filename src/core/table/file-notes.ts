@@ -1,8 +1,9 @@
 import { listColumns, listWords, plural } from '../format';
+import { hint } from '../findings';
 import type { FormatOverrides } from '../options';
 import type { ColumnCells } from '../formats/column-builder';
 import type { Table } from '../formats/table';
-import { hint, quoteCell } from '../formats/wording';
+import { quoteCell } from '../formats/wording';
 import type { InputFile, Note } from './notes';
 
 function rowNotes(file: InputFile): Note[] {
@@ -29,21 +30,19 @@ export function fileNotes(file: InputFile, sheetOption?: string): Note[] {
   const { name, format, head, index, source } = file.table;
   const { encoding = 'utf-8', brokenCharacters, skippedLines, unitsLines = [], footerLine } = source.facts;
   const { unclosedQuote, nested = [], sheet, sheets = [] } = source.facts;
-  const [setHeader, setEncoding] = [
-    hint('header', 'LINE'),
-    `you can set another encoding${hint('encoding')}`,
-  ];
   const notes: (Note | false | 0 | undefined)[] = [
     head.headerLine === 0 &&
       format.header === undefined && {
         code: 'no-header',
         severity: file.source === 'labels' ? 'info' : 'warning',
-        message: `${name} seems to have no header, so its columns go by position; if it has one, set its line${setHeader}.`,
+        message: `${name} seems to have no header, so its columns go by position; if it has one, set its line.`,
+        hints: [hint('header')],
       },
     skippedLines && {
       code: 'skipped-lines',
       severity: 'info',
-      message: `Skipped ${plural(skippedLines, 'line')} of titles or comments at the top of ${name}; if the table starts elsewhere, set the header's line${setHeader}.`,
+      message: `Skipped ${plural(skippedLines, 'line')} of titles or comments at the top of ${name}; if the table starts elsewhere, set the header's line.`,
+      hints: [hint('header')],
     },
     ...unitsLines.map((line): Note => ({
       code: 'units-row',
@@ -69,12 +68,14 @@ export function fileNotes(file: InputFile, sheetOption?: string): Note[] {
       format.encoding === undefined && {
         code: 'assumed-encoding',
         severity: 'info',
-        message: `${name} is not UTF-8, so it was read as ${encoding.replace(/^w/, 'W')}; ${setEncoding}.`,
+        message: `${name} is not UTF-8, so it was read as ${encoding.replace(/^w/, 'W')}; you can set another encoding.`,
+        hints: [hint('encoding')],
       },
     brokenCharacters && {
       code: 'broken-characters',
       severity: 'warning',
-      message: `${name} has ${plural(brokenCharacters, 'character')} that UTF-8 cannot read, shown as \uFFFD; ${setEncoding}.`,
+      message: `${name} has ${plural(brokenCharacters, 'character')} that UTF-8 cannot read, shown as \uFFFD; you can set another encoding.`,
+      hints: [hint('encoding')],
     },
     nested.length > 0 && {
       code: 'nested-column',
@@ -85,7 +86,8 @@ export function fileNotes(file: InputFile, sheetOption?: string): Note[] {
       sheetOption === undefined && {
         code: 'assumed-sheet',
         severity: 'info',
-        message: `Read the sheet ${quoteCell(sheet ?? '')} of ${name}, which has ${listWords(sheets.map(quoteCell), 8)}; you can choose another${hint('sheet', 'NAME')}.`,
+        message: `Read the sheet ${quoteCell(sheet ?? '')} of ${name}, which has ${listWords(sheets.map(quoteCell), 8)}; you can choose another.`,
+        hints: [hint('sheet')],
       },
   ];
   return [...notes.flatMap((note) => (note ? { ...note, at: file } : [])), ...rowNotes(file)];

@@ -99,10 +99,7 @@ async function join(files: InputFiles, options: Options, executor: Executor): Pr
   const pairs = pairColumns(train, test, target);
   const labelled = labels && (await addLabels(pairs, labels, train.table, target, { executor }));
   const given = new Map(
-    options.types.map(({ column, type }) => [
-      requireNamed(pairs, column, train.table.name, 'for --type'),
-      type,
-    ]),
+    options.types.map(({ column, type }) => [requireNamed(pairs, column, train.table.name, 'types'), type]),
   );
   const rows = { train: train.table.rows, test: test?.table.rows ?? 0 };
   const columns = await joinColumns(pairs, given, rows, { executor, types: options.types });

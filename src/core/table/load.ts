@@ -1,4 +1,5 @@
 import { StageCache } from '../runtime/cache';
+import { hint } from '../findings';
 import { InputError } from '../runtime/errors';
 import { inlineExecutor } from '../runtime/executor';
 import { type Options, predictionsOf } from '../options';
@@ -24,10 +25,11 @@ export async function loadDataset(
 ): Promise<Dataset> {
   const { split, target, group, targetTransform, ignore, include, time } = options;
   if (sources.test && split !== undefined)
-    throw new InputError('Give a test file or --split RULE, not both.');
+    throw new InputError('Give a test file or a split, not both.', { hints: [hint('split')] });
   if (!sources.test && split === undefined) {
     throw new InputError(
-      `There are no test rows: give a second file, or --split RULE to take them from ${sources.train.name}.`,
+      `There are no test rows: give a second file, or a split to take them from ${sources.train.name}.`,
+      { hints: [hint('split')] },
     );
   }
   const { cache } = context;

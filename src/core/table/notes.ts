@@ -97,12 +97,13 @@ export async function toFindings(notes: Note[]): Promise<Finding[]> {
   const codes = [...new Set(notes.map((note) => note.code))];
   const shown = codes.flatMap((code) => capped(notes.filter((note) => note.code === code)));
   const places = (await locateAll(shown.flatMap((note) => note.at ?? []))).values();
-  return shown.map(({ code, severity, message, columns, fix, at }) => ({
+  return shown.map(({ code, severity, message, columns, fix, hints, at }) => ({
     code,
     severity,
     message,
     ...(columns && { columns }),
     ...(fix && { fix }),
+    ...(hints && { hints }),
     ...(at && places.next().value),
   }));
 }

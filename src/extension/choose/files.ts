@@ -1,7 +1,8 @@
 // Which files a click means.
 import * as vscode from 'vscode';
 import { isPartName, isTableName } from '../../core/formats/file-names';
-import { type Options, parseOptions } from '../../core/options';
+import { parseOptions } from '../../core/parse-options';
+import type { Options } from '../../core/options';
 import { InputError } from '../../core/runtime/errors';
 import { findSibling } from '../../node/siblings';
 import { fileNameOf, isTable, mapFiles } from '../file-roles';

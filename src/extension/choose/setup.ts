@@ -1,7 +1,8 @@
 // From a click on a file to the options of an analysis, asking only what is not obvious.
 import * as vscode from 'vscode';
 import { InputError } from '../../core/runtime/errors';
-import { type Options, parseOptions, predictionsOf } from '../../core/options';
+import { parseOptions } from '../../core/parse-options';
+import { type Options, predictionsOf } from '../../core/options';
 import { findLabelsName } from '../../node/siblings';
 import type { PanelState } from '../../protocol';
 import { fileNameOf, filesOf, sameRows } from '../file-roles';

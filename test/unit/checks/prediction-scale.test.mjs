@@ -32,10 +32,10 @@ function messages(target, write, { scale = 'same', share = 0.8 } = {}) {
 }
 
 test.each([
-  ['prices', Math.log, /like logarithms of the target.*Set --prediction-scale log\.$/],
-  ['prices', Math.log, /Set --prediction-scale log\.$/, { share: 0.1 }],
-  ['scores', Math.log, /Set --prediction-scale log\.$/],
-  ['sizes', Math.log, /Set --prediction-scale log\.$/],
+  ['prices', Math.log, /like logarithms of the target.*scale to "log"\.$/],
+  ['prices', Math.log, /scale to "log"\.$/, { share: 0.1 }],
+  ['scores', Math.log, /scale to "log"\.$/],
+  ['sizes', Math.log, /scale to "log"\.$/],
   ['prices', Math.log10, /base-10 logarithms.*Convert them/],
   ['prices', (value) => value / 1000, /1000 times too small/],
   ['changes', (value) => value / 1000, /1000 times too small/],
@@ -43,8 +43,8 @@ test.each([
   ['scores', (value) => 60 * value, /60 times too large/],
   ['scores', (value) => (value - 50) / 8, /standardised/],
   ['scores', Math.exp, /exponentiated once too often/],
-  ['scores', Math.exp, /Set --prediction-scale same\.$/, { scale: 'log' }],
-  ['prices', Math.exp, /Set --prediction-scale same\.$/, { scale: 'log' }],
+  ['scores', Math.exp, /scale to "same"\.$/, { scale: 'log' }],
+  ['prices', Math.exp, /scale to "same"\.$/, { scale: 'log' }],
   ['scores', (value) => value + 273.15, /another scale/],
 ])('%s written by %s are named', (target, write, expected, options) => {
   expect(messages(target, write, options)).toEqual(draws(10, () => expect.stringMatching(expected)));

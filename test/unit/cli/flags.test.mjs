@@ -1,12 +1,23 @@
 import { Command } from 'commander';
 import { expect, test } from 'vitest';
-import { addOptionFlags, optionsFromFlags } from '../../../src/cli/flags';
-import { optionsSchema, parseOptions } from '../../../src/core/options';
+import { addOptionFlags, asFlag, optionsFromFlags } from '../../../src/cli/flags';
+import { withHints } from '../../../src/node/hints';
+import { hint } from '../../../src/core/findings';
+import { parseOptions } from '../../../src/core/parse-options';
+import { optionsSchema } from '../../../src/core/options';
 
 function parse(line, saved = { train: 'a.csv' }) {
   const command = new Command().exitOverride().configureOutput({ writeErr: () => {} });
   addOptionFlags(command);
   return optionsFromFlags(command.parse(line.split(/\s+/).filter(Boolean), { from: 'user' }).opts(), saved);
+}
+
+function refusalOf(line) {
+  try {
+    return parse(line);
+  } catch ({ message, hints }) {
+    return withHints(message, hints, asFlag);
+  }
 }
 
 test('no flags give the defaults', () => {
@@ -88,15 +99,25 @@ test('a flag replaces its saved option and leaves the rest', () => {
 });
 
 test.each([
-  ['--noise-sd 0', /^--noise-sd must be above 0, not 0/],
-  ['--header 1.5', /^--header must be a whole number/],
-  ['--fail-on drift', /^--fail-on must be shift, data, .*, not "drift"/],
+  ['--noise-sd 0', /must be above 0, not 0 \(--noise-sd\)/],
+  ['--header 1.5', /must be a whole number, not 1.5 \(--header\)/],
+  ['--fail-on drift', /must be shift, data, .*, not "drift" \(--fail-on\)/],
   ['--fail-on=', /It must name at least one/],
-  ['--weights magic', /^--weights must be auto, /],
+  ['--weights magic', /must be auto, .*\(--weights\)/],
   ['--ridge much', /It must be a number/],
   ['--basis cubic', /It must be one of auto, linear/],
   ['--type zip', /It must be NAME=TYPE/],
   ['--test b.csv --split k=1', /a test file or --split, not both/],
 ])('%s is refused', (line, cause) => {
-  expect(() => parse(line)).toThrow(cause);
+  expect(refusalOf(line)).toMatch(cause);
+});
+
+test.each([
+  [hint('include', ['Id']), '--include Id'],
+  [hint('types', [{ column: 'zip code', type: 'category' }]), '--type "zip code=category"'],
+  [hint('dateOrder', 'dmy'), '--date-order dmy'],
+  [hint('target', null), '--no-target'],
+  [hint('testLabels'), '--test-labels'],
+])('%j is typed as %s', (given, flag) => {
+  expect(asFlag(given)).toBe(flag);
 });

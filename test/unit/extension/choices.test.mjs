@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { parseOptions } from '../../../src/core/options';
+import { parseOptions } from '../../../src/core/parse-options';
 import { targetChoices, trainingOnly } from '../../../src/extension/choose/column-choices';
 import { classPatterns, undecidedPrediction } from '../../../src/extension/choose/prediction-choices';
 import { fileNameOf, uriOf } from '../../../src/extension/file-roles';

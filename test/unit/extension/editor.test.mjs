@@ -1,11 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { parseOptions } from '../../../src/core/options';
+import { parseOptions } from '../../../src/core/parse-options';
 import { columnSummary } from '../../../src/extension/editor/column-summary';
 import { mergeProblems, problemsOf } from '../../../src/extension/editor/problems';
 import { remediesFor } from '../../../src/extension/editor/remedies';
 import { escapeIcons, escapeLinks, escapeMarkdown } from '../../../src/extension/plain-text';
-import { editorWording, withoutFlags } from '../../../src/worker/analysis-wording';
 
 const range = { startLine: 0, startColumn: 2, endLine: 0, endColumn: 3 };
 const finding = (message, more) => ({
@@ -101,23 +100,6 @@ describe('quick fixes', () => {
 });
 
 describe("users' text", () => {
-  it('stays as it is when the flags are taken out of our sentences', () => {
-    const report = { findings: [{ message: 'Put it back (--include Id).', column: 'a (--b)' }] };
-    expect(withoutFlags(report)).toEqual({ findings: [{ message: 'Put it back.', column: 'a (--b)' }] });
-  });
-
-  it.each([
-    [
-      'a.csv has no column `b --target` for --target.',
-      'a.csv has no column `b --target` for the target option.',
-    ],
-    ['--prediction-scale log needs logarithms.', 'The prediction scale option "log" needs logarithms.'],
-    ['Set --date-order or --header LINE.', 'Set the date order option or the header option.'],
-    ['The cell "x --seed" in a --b.csv', 'The cell "x --seed" in a --b.csv'],
-  ])('is kept where a flag is named as an option: %s', (message, shown) => {
-    expect(editorWording(message)).toBe(shown);
-  });
-
   it('keeps no live mark in Markdown, and loses no character', () => {
     fc.assert(
       fc.property(fc.string(), (text) => {

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { parseOptions } from '../../../src/core/options';
+import { parseOptions } from '../../../src/core/parse-options';
 import { LabelStore } from '../../../src/extension/label-store';
 import { Memory } from '../../../src/extension/memory';
 

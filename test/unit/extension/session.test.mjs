@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { afterEach, describe, expect, it, vi } from 'vitest';
 import { InputError } from '../../../src/core/runtime/errors';
-import { parseOptions } from '../../../src/core/options';
+import { parseOptions } from '../../../src/core/parse-options';
 import { Session } from '../../../src/extension/session';
 import { WorkerClient } from '../../../src/extension/worker-client';
 import { scratchFolders } from '../../support/scratch.mjs';

@@ -144,8 +144,8 @@ describe('a sample', () => {
     'is offered past the limit on cells, case %#',
     async (form) => {
       const error = await load(form, form, {}, { cellLimit: 400 }).catch((thrown) => thrown);
-      expect([error.message, error.fix.options]).toEqual([
-        expect.stringContaining('--sample'),
+      expect([error.hints, error.fix.options]).toEqual([
+        [{ option: 'sample', value: 200_000 }],
         { sample: 200_000 },
       ]);
       expect((await load(form, form, { sample: 50 }, { cellLimit: 400 })).sampling[0]).toContain(

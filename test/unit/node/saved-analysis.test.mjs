@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
-import { parseOptions } from '../../../src/core/options';
+import { parseOptions } from '../../../src/core/parse-options';
 import { analysisSchema } from '../../../src/node/analysis-schema';
 import { parseAnalysis, serializeAnalysis } from '../../../src/node/saved-analysis';
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { parseOptions } from '../../../src/core/options';
+import { parseOptions } from '../../../src/core/parse-options';
 import { composeVerdict } from '../../../src/core/report/verdict';
 import { classifierReport, MOVED, reportWith, STILL } from '../../support/reports.mjs';
 

@@ -44,7 +44,7 @@ describe('numbers', () => {
     const dataset = await load(text, 'a,b\n1,2\n');
     expect(valuesOf(dataset, 'a')[0]).toBe(guessed);
     expect(dataset.findings).toMatchObject([{ code: 'ambiguous-number', line: 2, column: 'a' }]);
-    expect(dataset.findings[0].message).toContain(`--decimal ${decimal}`);
+    expect(dataset.findings[0].hints).toEqual([{ option: 'decimal', value: decimal }]);
     const settled = await load(text, 'a,b\n1,2\n', { trainFormat: { decimal } });
     expect([valuesOf(settled, 'a')[0], settled.findings]).toEqual([meant, []]);
   });
@@ -67,7 +67,7 @@ describe('numbers', () => {
         column: 'v',
         range: { startLine: 2, startColumn: 5, endColumn: 9 },
       },
-      { code: 'unreadable-cell', line: 24, message: expect.stringContaining('--decimal') },
+      { code: 'unreadable-cell', line: 24, hints: [{ option: 'decimal' }] },
     ]);
   });
 
@@ -167,7 +167,7 @@ describe('dates', () => {
     expect(finding).toMatchObject({
       line: 2,
       column: 'v',
-      message: expect.stringContaining('--date-order dmy'),
+      hints: [{ option: 'dateOrder', value: 'dmy' }],
     });
     const settled = await load(text, text, {
       trainFormat: { dateOrder: 'dmy' },

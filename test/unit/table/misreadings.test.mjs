@@ -3,7 +3,6 @@ import { describe, expect, test } from 'vitest';
 import { defectsOf } from '../../../src/core/table/defects';
 import { loadColumns } from '../../../src/core/table/columns/load-columns';
 import { parseDate } from '../../../src/core/formats/dates';
-import { withoutHints } from '../../../src/core/formats/wording';
 import {
   columnOf,
   context,
@@ -123,12 +122,8 @@ describe('a code for missing values', () => {
     ['9999-12-31', (i) => `2021-03-${10 + ((i * 7) % 18)}`],
   ])('%s gets a finding whose fix blanks it', async (code, cell) => {
     const text = file((i) => (i % 15 === 1 ? code : cell(i)));
-    const [{ fix, message, line }] = findingsOf(await load(text, text), 'missing-code');
-    expect([line, message.includes('--missing'), withoutHints(message).includes('--')]).toEqual([
-      3,
-      true,
-      false,
-    ]);
+    const [{ fix, hints, line }] = findingsOf(await load(text, text), 'missing-code');
+    expect([line, hints]).toEqual([3, [{ option: 'missing', value: [`v=${code}`] }]]);
     const fixed = await load(text, text, fix.options);
     expect([valuesOf(fixed, 'v').filter(Number.isNaN).length, fixed.findings]).toEqual([4, []]);
   });

@@ -32,7 +32,7 @@ describe('columns that label the rows', () => {
     const dataset = await withColumn(heading, cellAt);
     expect(inputNames(dataset)).toEqual(['x']);
     expect(dataset.findings).toMatchObject([
-      { code, column: name, line: 1, message: expect.stringContaining('--include') },
+      { code, column: name, line: 1, hints: [{ option: 'include', value: [name] }] },
     ]);
     const restored = await withColumn(heading, cellAt, { include: [name] });
     expect([inputNames(restored), restored.findings]).toEqual([[name, 'x'], []]);
@@ -137,12 +137,15 @@ describe('the target, prediction and weights', () => {
   });
 
   test.each([
-    [{ target: 'prde' }, 'train.csv has no column `prde` for --target; did you mean `pred`?'],
-    [{ ignore: ['zzz'] }, 'train.csv has no column `zzz` for --ignore; it has `x`, `pred`, `w` and `y`.'],
-    [{ include: ['zzz'] }, 'for --include'],
-    [{ time: 'zzz' }, 'for --time'],
-    [{ types: [{ column: 'zzz', type: 'date' }] }, 'for --type'],
-    [{ weights: 'column:zzz' }, 'for --weights'],
+    [{ target: 'prde' }, 'train.csv has no column `prde` for the "target" option; did you mean `pred`?'],
+    [
+      { ignore: ['zzz'] },
+      'train.csv has no column `zzz` for the "ignore" option; it has `x`, `pred`, `w` and `y`.',
+    ],
+    [{ include: ['zzz'] }, 'for the "include" option'],
+    [{ time: 'zzz' }, 'for the "time" option'],
+    [{ types: [{ column: 'zzz', type: 'date' }] }, 'for the "types" option'],
+    [{ weights: 'column:zzz' }, 'for the "weights" option'],
     [{ weights: 'column:pred' }, '`pred` is missing on line 3 of train.csv'],
     [{ prediction: 'w' }, 'test.csv has no column `w`'],
     [{ prediction: 'pred', target: 'pred' }, 'can be only one of'],
@@ -255,7 +258,7 @@ describe('a labels file', () => {
 
   test('with several columns needs --target', async () => {
     const labels = 'a,b\n1,4\n2,6\n3,5\n';
-    await expect(labelled(labels)).rejects.toThrow('--target NAME');
+    await expect(labelled(labels)).rejects.toMatchObject({ hints: [{ option: 'target' }] });
     expect(valuesOf(await labelled(labels, { target: 'b' }), 'b')).toEqual([4, 6, 5]);
   });
 

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { parseOptions } from '../../../src/core/options';
+import { parseOptions } from '../../../src/core/parse-options';
 import { hostOf } from '../../../webview/frame/context';
 import { withRole } from '../../../webview/parts/settings/with-role';
 

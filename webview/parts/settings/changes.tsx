@@ -1,7 +1,8 @@
 // The options that differ from their defaults and are set far down the page, each with the way back.
 import type { VNode } from 'preact';
 import { formatNumber, listWords, plural } from '../../../src/core/format';
-import { parseOptions, type Options } from '../../../src/core/options';
+import { parseOptions } from '../../../src/core/parse-options';
+import type { Options } from '../../../src/core/options';
 import { BASIS_NAMES, CRITERION_TERMS } from '../../../src/core/report/terms';
 import type { WithHost } from '../../frame/context';
 import { LinkButton } from '../../ui/text';

@@ -2,7 +2,7 @@
 // a conversion g is scored by its rank error, the mean of (F(g(prediction)) − F(y))². That is 1/12 for the median
 // as a constant, 1/6 for a shuffled target, and 1/3 for predictions that all lie to one side of the target.
 import type { ScoredRows } from '../../forecast/scored-rows';
-import type { DraftFinding } from '../../findings';
+import { type DraftFinding, hint } from '../../findings';
 import { formatNumber, quoteColumn } from '../../format';
 import { tabulate, thinned } from '../../numeric/buffers';
 import { perSide } from '../../sides';
@@ -20,7 +20,7 @@ interface Conversion {
   /** From the column's own values to the target's units. */
   convert: (value: number) => number;
   looksLike: string;
-  /** The value of --prediction-scale that makes this conversion, if there is one. */
+  /** The value of `predictionScale` that makes this conversion, if there is one. */
   option?: ScaleContext['scale'];
 }
 
@@ -141,13 +141,13 @@ export function checkPredictionScale(
   if (!found) return [];
   const ranges = `${scale === 'log' ? 'exponentiated, ' : ''}most run from ${centralRange(predictions)}, and most targets from ${centralRange(y)}`;
   const remedy = found.option
-    ? `Set --prediction-scale ${found.option}.`
-    : "Convert them to the target's units; --prediction-scale log does so only for natural logarithms.";
+    ? `Set the prediction scale to "${found.option}".`
+    : "Convert them to the target's units; the prediction scale can undo only natural logarithms.";
   const message = `The predictions in ${quoteColumn(name)} look like ${found.looksLike}: ${ranges}. ${remedy}`;
   const fix = found.option && { title: FIX_TITLES[found.option], options: { predictionScale: found.option } };
   return [
     {
-      ...(fix && { fix }),
+      ...(fix && { fix, hints: [hint('predictionScale', found.option)] }),
       code: 'prediction-scale',
       severity: 'warning',
       message,

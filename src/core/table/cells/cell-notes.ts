@@ -1,12 +1,12 @@
 import { formatDate, quoteColumn } from '../../format';
-import type { DraftFinding } from '../../findings';
+import { type DraftFinding, hint } from '../../findings';
 import type { ColumnCells, ValueCells } from '../../formats/column-builder';
 import { kindOf, otherWay, parseValue } from '../../formats/readings';
 import { countOf, type Occurrences } from '../../formats/tally';
-import { hint, quoteCell } from '../../formats/wording';
+import { quoteCell } from '../../formats/wording';
 import type { Options } from '../../options';
 import { cellOf, headerOf, type Note, type Slot } from '../notes';
-import { typeFix } from './type-notes';
+import { retype } from './type-notes';
 
 function onEachCell(
   slot: Slot,
@@ -24,14 +24,18 @@ function onEachCell(
 
 function unreadable(text: string, name: string, { reading }: ValueCells): DraftFinding<never> {
   const [convention, option] =
-    reading.type === 'number' ? ['decimal mark', 'decimal'] : ['order of day and month', 'date-order'];
-  const cause = Number.isNaN(parseValue(text, otherWay(reading)))
-    ? `is not a ${reading.type}, so it counts as missing; to keep it, make the column a category${hint('type', `${name}=category`)}`
-    : `does not have the column's ${convention}, so it counts as missing; if it is the right one, set that${hint(option)}`;
+    reading.type === 'number'
+      ? (['decimal mark', 'decimal'] as const)
+      : (['order of day and month', 'dateOrder'] as const);
+  const isNoValue = Number.isNaN(parseValue(text, otherWay(reading)));
+  const cause = isNoValue
+    ? `is not a ${reading.type}, so it counts as missing; to keep it, make the column a category`
+    : `does not have the column's ${convention}, so it counts as missing; if it is the right one, set that`;
   return {
     code: 'unreadable-cell',
     severity: 'warning',
     message: `${quoteCell(text)} in ${quoteColumn(name)} ${cause}.`,
+    hints: [isNoValue ? hint('types', [{ column: name, type: 'category' }]) : hint(option)],
   };
 }
 
@@ -59,14 +63,15 @@ function ambiguity(slot: Slot, name: string, cells: ValueCells): Note[] {
   const [taken, possible] = [cells.reading, other].map((reading) =>
     (isDate ? formatDate : String)(parseValue(cell.text, reading)),
   );
-  const message = `${quoteCell(cell.text)} in ${quoteColumn(name)} was read as ${taken}, and no cell of this file says otherwise; if it means ${possible}, set the ${isDate ? 'date order' : 'decimal mark'}${hint(isDate ? 'date-order' : 'decimal', other.way)}.`;
-  const format = { ...slot.table.format, [isDate ? 'dateOrder' : 'decimal']: other.way };
+  const message = `${quoteCell(cell.text)} in ${quoteColumn(name)} was read as ${taken}, and no cell of this file says otherwise; if it means ${possible}, set the ${isDate ? 'date order' : 'decimal mark'}.`;
+  const option = isDate ? 'dateOrder' : 'decimal';
+  const format = { ...slot.table.format, [option]: other.way };
   const fix = {
     title: `Read it as ${possible}`,
     options: { [slot.source === 'test' ? 'testFormat' : 'trainFormat']: format },
   };
-  const note = { severity: 'warning', message, at: cellOf(slot, name, cell.row), fix } as const;
-  return [isDate ? { code: 'ambiguous-date', ...note } : { code: 'ambiguous-number', ...note }];
+  const [at, hints] = [cellOf(slot, name, cell.row), [hint(option, other.way)]];
+  return [{ code: `ambiguous-${other.type}`, severity: 'warning', message, at, fix, hints }];
 }
 
 /** Between commas, "3,1" may as well be a list, where the file's other numbers have points. */
@@ -80,14 +85,14 @@ function possibleList(
   if (reading.way !== 'comma' || head.separator !== 'comma' || format.decimal || isVouched) return [];
   const cell = head.samples[slot.index].find((text) => /^\d+,\d+$/.test(text));
   if (cell === undefined || !head.samples.flat().some((text) => /^-?\d+\.\d\d?$/.test(text))) return [];
-  const message = `The comma in ${quoteCell(cell)} in ${quoteColumn(name)} was read as a decimal mark, although other columns use points; if it lists choices, make the column a category${hint('type', `${name}=category`)}.`;
+  const message = `The comma in ${quoteCell(cell)} in ${quoteColumn(name)} was read as a decimal mark, although other columns use points; if it lists choices, make the column a category.`;
   return [
     {
       code: 'ambiguous-number',
       severity: 'warning',
       message,
       at: headerOf(slot, name),
-      fix: typeFix(types, name, 'category'),
+      ...retype(types, name, 'category'),
     },
   ];
 }

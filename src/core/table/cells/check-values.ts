@@ -1,5 +1,5 @@
 // Cells that their column's role does not allow.
-import type { CellAddress } from '../../findings';
+import type { CellAddress, Hint } from '../../findings';
 import { quoteColumn } from '../../format';
 import { quoteCell } from '../../formats/wording';
 import type { Options } from '../../options';
@@ -9,7 +9,7 @@ import type { DataColumn, Dataset } from '../dataset';
 import type { FileSpot } from '../notes';
 
 /** An error that states the rule, and then the cell's value and line. */
-export type RefuseCell = (rule: string, cell: Required<CellAddress>) => InputError;
+export type RefuseCell = (rule: string, cell: Required<CellAddress>, hints?: Hint[]) => InputError;
 
 export function checkValues(
   { outcome, predictions, weight }: Dataset,
@@ -44,13 +44,13 @@ export function checkValues(
 }
 
 export function cellRefuser(columns: DataColumn[], find: (address: CellAddress) => FileSpot): RefuseCell {
-  return (rule, cell) => {
+  return (rule, cell, hints) => {
     const { table, fileRow = 0 } = find(cell);
     const column = columns.find(({ name }) => name === cell.column) as DataColumn;
     const text = cellText(column, cell.side, cell.row);
     const found = text === '' ? 'missing' : 'levels' in column ? quoteCell(text) : text;
     const line = table.index.lines[fileRow];
     const message = `${rule}, but ${quoteColumn(column.name)} is ${found} on line ${line} of ${table.name}.`;
-    return new InputError(message, { file: table.name, line });
+    return new InputError(message, { file: table.name, line, hints });
   };
 }

@@ -1,12 +1,11 @@
 // Whole numbers that name things rather than measure them: the target jumps about from one to the next.
 import type { DraftFinding } from '../../findings';
 import { formatPercent, quoteColumn } from '../../format';
-import { hint } from '../../formats/wording';
 import { thinned } from '../../numeric/buffers';
 import type { Options } from '../../options';
 import type { DataColumn } from '../dataset';
 import type { Outcome } from '../outcome';
-import { typeFix } from './type-notes';
+import { retype } from './type-notes';
 
 const ROWS_JUDGED = 5000;
 const LEVELS = { fewest: 4, most: 200 };
@@ -72,8 +71,8 @@ export function codedNumberFindings(
       .map((y) => judgeLevels(levels, y))
       .find(({ explained, roughness }) => explained >= LEAST_EXPLAINED && roughness >= LEAST_ROUGHNESS);
     if (!found) return [];
-    const message = `${quoteColumn(name)} looks like codes: its values explain ${formatPercent(found.explained)} of the variance of ${quoteColumn(outcome.name)}, but not in their order. It may predict better as a category${hint('type', `${name}=category`)}.`;
+    const message = `${quoteColumn(name)} looks like codes: its values explain ${formatPercent(found.explained)} of the variance of ${quoteColumn(outcome.name)}, but not in their order. It may predict better as a category.`;
     const at = { side: 'train', column: name } as const;
-    return [{ code: 'coded-number', severity: 'info', message, at, fix: typeFix(types, name, 'category') }];
+    return [{ code: 'coded-number', severity: 'info', message, at, ...retype(types, name, 'category') }];
   });
 }

@@ -1,8 +1,7 @@
 // Numbers and dates that look like codes for a missing value. It is a guess, so they are only reported.
-import type { DraftFinding } from '../../findings';
+import { type DraftFinding, hint } from '../../findings';
 import { formatDate, plural, quoteColumn } from '../../format';
 import { hasMoreValuesThan, FEW_VALUES } from '../../formats/column-types';
-import { hint } from '../../formats/wording';
 import { concatenate, thinned } from '../../numeric/buffers';
 import { SIDES } from '../../sides';
 import { isNumeric, type DataColumn, type NumberColumn } from '../dataset';
@@ -86,7 +85,8 @@ export function missingCodeFindings(columns: DataColumn[], missing: string[]): D
       return {
         code: 'missing-code',
         severity: 'warning',
-        message: `${text} in ${quoteColumn(name)} (${plural(count, 'cell')}) stands apart from the other values, like a placeholder for a missing value, but is used as a ${column.type}; you can count it as missing${hint('missing', `${name}=${text}`)}.`,
+        message: `${text} in ${quoteColumn(name)} (${plural(count, 'cell')}) stands apart from the other values, like a placeholder for a missing value, but is used as a ${column.type}; you can count it as missing.`,
+        hints: [hint('missing', [`${name}=${text}`])],
         at: { side, row: values[side].indexOf(code), column: name },
         fix: {
           title: `Count ${text} in "${name}" as missing`,

@@ -1,5 +1,5 @@
 // What there is to say of a whole column's type and unit.
-import type { Fix } from '../../findings';
+import { hint } from '../../findings';
 import { formatCount, listWords, quoteColumn } from '../../format';
 import type { ColumnType, Options } from '../../options';
 import { kindOfLevels } from '../../formats/column-types';
@@ -8,7 +8,7 @@ import { CLOCK_UNITS, splitUnit } from '../../formats/quantities';
 import { kindOf } from '../../formats/readings';
 import type { CellType } from '../../formats/table-source';
 import { countOf } from '../../formats/tally';
-import { hint, quoteCell } from '../../formats/wording';
+import { quoteCell } from '../../formats/wording';
 import type { JoinedColumn } from '../columns/join';
 import { cellOf, headerOf, type Note, type Slot } from '../notes';
 
@@ -21,25 +21,32 @@ const FEWEST_QUANTITIES = 20;
 
 export const ownType = (slot?: Slot): CellType | null => slot?.table.types[slot.index] ?? null;
 
-export function typeFix(types: Options['types'], column: string, type: ColumnType): Fix {
+/** The remedy of reading a column as another type. */
+export function retype(
+  types: Options['types'],
+  column: string,
+  type: ColumnType,
+): Pick<Note, 'fix' | 'hints'> {
   const others = types.filter((each) => each.column !== column);
-  return { title: `Read "${column}" as a ${type}`, options: { types: [...others, { column, type }] } };
+  return {
+    fix: { title: `Read "${column}" as a ${type}`, options: { types: [...others, { column, type }] } },
+    hints: [hint('types', [{ column, type }])],
+  };
 }
 
 function categoryNotes({ name, data, cells }: Column, types: Options['types']): Note[] {
   const [[slot, first]] = cells;
   if (!('levels' in data) || !('codes' in first)) return [];
   const [column, at, kind] = [quoteColumn(name), headerOf(slot, name), kindOfLevels(first)];
-  const remedy = (type: CellType): string => `change its type${hint('type', `${name}=${type}`)}`;
   const code = kind === 'number' ? data.levels.find(isCode) : undefined;
   if (code !== undefined) {
-    const message = `${column} holds codes such as ${quoteCell(code)}, whose digits a number would not keep, so it is read as a category; if they are amounts, ${remedy('number')}.`;
-    return [{ code: 'code-column', severity: 'info', message, at, fix: typeFix(types, name, 'number') }];
+    const message = `${column} holds codes such as ${quoteCell(code)}, whose digits a number would not keep, so it is read as a category; if they are amounts, change its type.`;
+    return [{ code: 'code-column', severity: 'info', message, at, ...retype(types, name, 'number') }];
   }
   if ((kind === 'number' || kind === 'date') && !slot.table.guesses[slot.index].isFinal) {
     const word = data.levels.find((level) => kindOf(level) === 'word') ?? '';
-    const message = `${column} mixes ${WORDS[kind]} with words such as ${quoteCell(word)}, so it is read as a category; to count the words as missing, ${remedy(kind)}.`;
-    return [{ code: 'mixed-column', severity: 'warning', message, at, fix: typeFix(types, name, kind) }];
+    const message = `${column} mixes ${WORDS[kind]} with words such as ${quoteCell(word)}, so it is read as a category; to count the words as missing, change its type.`;
+    return [{ code: 'mixed-column', severity: 'warning', message, at, ...retype(types, name, kind) }];
   }
   const judged = data.levels.slice(0, LEVELS_JUDGED);
   const units = judged.flatMap((level) => splitUnit(level)?.unit ?? []);
@@ -107,14 +114,14 @@ export function typeNotes(column: Column, types: Options['types']): Note[] {
   const isExplained = own.some(({ code }) => code === 'code-column' || code === 'unit-dropped');
   if (!train || !test || !ours || !theirs || ours === theirs || givenType || isExplained) return own;
   const other = data.type === ours ? theirs : ours;
-  const message = `${quoteColumn(name)} holds ${WORDS[ours]} in ${train.table.name} but ${WORDS[theirs]} in ${test.table.name}, and is read as a ${data.type} in both; you can change its type${hint('type', `${name}=${other}`)}.`;
+  const message = `${quoteColumn(name)} holds ${WORDS[ours]} in ${train.table.name} but ${WORDS[theirs]} in ${test.table.name}, and is read as a ${data.type} in both; you can change its type.`;
   const at = headerOf(test, name);
   const conflict: Note = {
     code: 'type-conflict',
     severity: 'warning',
     message,
     at,
-    fix: typeFix(types, name, other),
+    ...retype(types, name, other),
   };
   return 'values' in data ? [conflict, ...own] : [conflict];
 }

@@ -79,7 +79,7 @@ export async function loadColumns(
   const isPositional = !hasHeader(file) && slots.length === wanted.length;
   const pairs = wanted.map(({ name }, j): Pair => ({ name, test: isPositional ? slots[j] : undefined }));
   if (!isPositional) matchByName(pairs, file);
-  for (const pair of pairs) pair.test ??= requireNamed(slots, pair.name, table.name, 'for the model');
+  for (const pair of pairs) pair.test ??= requireNamed(slots, pair.name, table.name);
   const given = new Map(pairs.map((pair, j) => [pair, wanted[j].type]));
   const joined = await joinColumns(
     pairs,

@@ -1,4 +1,5 @@
 import { InputError } from '../../runtime/errors';
+import { hint, type OptionName } from '../../findings';
 import { listColumns, quoteColumn } from '../../format';
 import { nameKey } from '../../formats/names';
 
@@ -40,7 +41,7 @@ export function requireNamed<T extends { name: string }>(
   columns: T[],
   name: string,
   file: string,
-  purpose: string,
+  option?: OptionName,
 ): T {
   const column = findNamed(columns, name);
   if (column) return column;
@@ -48,5 +49,7 @@ export function requireNamed<T extends { name: string }>(
   const nearest = nearestName(names, name);
   const help =
     nearest === undefined ? `it has ${listColumns(names, 8)}.` : `did you mean ${quoteColumn(nearest)}?`;
-  throw new InputError(`${file} has no column ${quoteColumn(name)} ${purpose}; ${help}`, { file });
+  const purpose = option ? `the "${option}" option` : 'the model';
+  const hints = option && [hint(option)];
+  throw new InputError(`${file} has no column ${quoteColumn(name)} for ${purpose}; ${help}`, { file, hints });
 }

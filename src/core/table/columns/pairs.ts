@@ -1,7 +1,7 @@
 import { InputError } from '../../runtime/errors';
+import { hint } from '../../findings';
 import { listColumns, quoteColumn } from '../../format';
 import { nameKey, uniqueNames } from '../../formats/names';
-import { hint } from '../../formats/wording';
 import { findNamed } from './lookup';
 import { headerOf, type InputFile, type Note, type Slot } from '../notes';
 
@@ -64,8 +64,8 @@ function matchByPosition(pairs: Pair[], train: InputFile, test: InputFile, targe
   if (lacking !== 0 && lacking !== 1) {
     const bare = (hasHeader(test) ? train : test).table.name;
     throw new InputError(
-      `${bare} has no header, and its columns cannot be matched by position: ${train.table.name} has ${pairs.length} and ${test.table.name} has ${slots.length}; if it has one, set its line${hint('header', 'LINE')}.`,
-      { file: bare },
+      `${bare} has no header, and its columns cannot be matched by position: ${train.table.name} has ${pairs.length} and ${test.table.name} has ${slots.length}; if it has one, set its line.`,
+      { file: bare, hints: [hint('header')] },
     );
   }
   const skipped = lacking === 0 ? undefined : (findNamed(pairs, target ?? '') ?? pairs.at(-1));

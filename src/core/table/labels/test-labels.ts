@@ -1,5 +1,5 @@
 // The test rows' labels, from every source. They stand apart from the dataset, so that a new one refits nothing.
-import type { Finding } from '../../findings';
+import { type Finding, hint } from '../../findings';
 import { plural, quoteColumn } from '../../format';
 import { isMissing, parseNumber } from '../../formats/numbers';
 import type { Source } from '../../formats/source';
@@ -85,9 +85,9 @@ export async function loadTestLabels(
   const { outcome, origins, files } = dataset;
   if (!outcome) {
     if (source && options.target !== null && !dataset.target)
-      throw new InputError(
-        `${source.name} holds test labels, but there is no target: name it with --target NAME.`,
-      );
+      throw new InputError(`${source.name} holds test labels, but there is no target: name it.`, {
+        hints: [hint('target')],
+      });
     return { labels: sharedFloat64(files.test.rows).fill(NaN), findings: [] };
   }
   if (!source && options.enteredLabels.length === 0) return { labels: outcome.labels.test, findings: [] };

@@ -1,4 +1,5 @@
 import { InputError } from '../../runtime/errors';
+import { hint } from '../../findings';
 import { formatCount, listColumns, plural, quoteColumn } from '../../format';
 import { nameKey } from '../../formats/names';
 import type { ReadContext } from '../../formats/table-source';
@@ -24,10 +25,11 @@ function chooseLabelColumn(slots: NamedSlot[], pairs: Pair[], target?: string): 
       : j === 0;
   const candidates = slots.length === 1 ? slots : slots.filter((slot, j) => !isIndex(slot, j));
   if (candidates.length === 1 && (target === undefined || isNameless(candidates[0]))) return candidates[0];
-  if (target !== undefined) return requireNamed(slots, target, file, 'for --target');
+  if (target !== undefined) return requireNamed(slots, target, file, 'target');
   const names = listColumns(slots.map((slot) => slot.name));
-  throw new InputError(`${file} has the columns ${names}; say which holds the labels with --target NAME.`, {
+  throw new InputError(`${file} has the columns ${names}; say which is the target.`, {
     file,
+    hints: [hint('target')],
   });
 }
 

@@ -1,5 +1,6 @@
 // With two classes: which one a column of scores speaks of, and which one is positive.
 import { listWords, quoteColumn } from '../../format';
+import { hint } from '../../findings';
 import { quoteCell } from '../../formats/wording';
 import { mean, variance } from '../../numeric/summary';
 import { InputError } from '../../runtime/errors';
@@ -44,12 +45,16 @@ export function classScoredBy(scores: Float64Array, labels: Float64Array, classe
 
 export function givenPositive(text: string, classes: Classes, target: string): number {
   const { names } = classes;
+  const hints = [hint('positive')];
   if (names.length > 2)
-    throw new InputError(`--positive is for two classes, but ${quoteColumn(target)} has ${names.length}.`);
+    throw new InputError(`A positive class is one of two, but ${quoteColumn(target)} has ${names.length}.`, {
+      hints,
+    });
   const positive = classFinder(classes)(text);
   if (positive !== UNSEEN_CLASS) return positive;
   throw new InputError(
-    `${quoteColumn(target)} has no class ${quoteCell(text)} for --positive; it has ${listWords(names.map(quoteCell))}.`,
+    `${quoteColumn(target)} has no class ${quoteCell(text)} to take as positive; it has ${listWords(names.map(quoteCell))}.`,
+    { hints },
   );
 }
 

@@ -1,5 +1,6 @@
-// The columns that each --prediction names.
+// The columns that each `prediction` names.
 import { listColumns, quoteColumn } from '../../format';
+import { hint } from '../../findings';
 import { InputError } from '../../runtime/errors';
 import { liesWithin } from './shares';
 import { classFinder, countClasses } from '../roles/classes';
@@ -13,7 +14,7 @@ import { UNSEEN_CLASS } from '../outcome';
 const ROWS_SUMMED = 200;
 
 export interface PredictionColumns<Column = JoinedColumn> {
-  /** As given to --prediction. */
+  /** As given. */
   name: string;
   columns: Column[];
   /** For a pattern: the text in place of the star, for each column. */
@@ -33,8 +34,8 @@ function matchPattern(pattern: string, columns: JoinedColumn[], file: string): P
       8,
     );
     throw new InputError(
-      `No column of ${file} matches ${quoteColumn(pattern)} for --prediction; it has ${names}.`,
-      { file },
+      `No column of ${file} matches ${quoteColumn(pattern)} for the predictions; it has ${names}.`,
+      { file, hints: [hint('prediction')] },
     );
   }
   const stems = matched.map(({ name }) => name.slice(before.length, name.length - after.length));
@@ -54,7 +55,7 @@ export function findPredictionColumns(
     .map((name) =>
       name.includes('*') && !findNamed(files.columns, name)
         ? matchPattern(name, free, file)
-        : { name, columns: [requireNamed(files.columns, name, file, 'for --prediction')] },
+        : { name, columns: [requireNamed(files.columns, name, file, 'prediction')] },
     );
 }
 
@@ -94,7 +95,9 @@ export function narrowPattern(prediction: PredictionColumns, target?: JoinedColu
   };
   const kept = [...columns.keys()].filter((j) => isKept(columns[j]));
   if (kept.length === 0)
-    throw new InputError(`Only the target matches ${quoteColumn(name)} for --prediction.`);
+    throw new InputError(`Only the target matches ${quoteColumn(name)} for the predictions.`, {
+      hints: [hint('prediction')],
+    });
   return { name, columns: kept.map((j) => columns[j]), stems: kept.map((j) => stems[j]) };
 }
 

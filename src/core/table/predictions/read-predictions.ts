@@ -1,5 +1,5 @@
-// Each --prediction in the one form that the evaluation reads.
-import type { DraftFinding } from '../../findings';
+// Each prediction in the one form that the evaluation reads.
+import { type DraftFinding, hint } from '../../findings';
 import { listWords, quoteColumn } from '../../format';
 import { quoteCell } from '../../formats/wording';
 import { sharedFloat64 } from '../../numeric/buffers';
@@ -29,7 +29,7 @@ interface ReadPredictions {
 }
 
 function numbersOf(column: DataColumn): NumberColumn {
-  checkHoldsNumbers(column, '--prediction');
+  checkHoldsNumbers(column, 'prediction');
   return column as NumberColumn;
 }
 
@@ -43,7 +43,8 @@ function fromLogScale(column: NumberColumn, targets: Float64Array, refuse: Refus
   for (const side of SIDES) {
     undone[side].set(values[side].map(undo));
     const row = undone[side].findIndex((value) => value * value === Infinity);
-    if (row >= 0) throw refuse('--prediction-scale log needs logarithms', { side, row, column: name });
+    if (row >= 0)
+      throw refuse('The log scale needs logarithms', { side, row, column: name }, [hint('predictionScale')]);
   }
   return { ...column, values: undone };
 }
@@ -86,8 +87,8 @@ function readClasses(column: DataColumn, classes: Classes, refuse: RefuseCell): 
   const row = predicted.train.indexOf(UNSEEN_CLASS);
   if (row < 0) return fromPredictedClasses(column, predicted, classes);
   const pattern = classes.names.length > 2 ? ", or be a pattern such as 'p_*' with a column for each" : '';
-  const rule = `--prediction must hold the classes ${listWords(classes.names.map(quoteCell))}${pattern}`;
-  throw refuse(rule, { side: 'train', row, column: column.name });
+  const rule = `Predictions must hold the classes ${listWords(classes.names.map(quoteCell))}${pattern}`;
+  throw refuse(rule, { side: 'train', row, column: column.name }, [hint('prediction')]);
 }
 
 function ofClasses(
@@ -101,11 +102,13 @@ function ofClasses(
   const areTwo = open.names.length === 2;
   if (options.predictionScale === 'log' && given.length > 0)
     throw new InputError(
-      `--prediction-scale log is for a regression, but ${quoteColumn(outcome.name)} is classified.`,
+      `The log scale is for a regression, but ${quoteColumn(outcome.name)} is classified.`,
+      { hints: [hint('predictionScale')] },
     );
   if (options.threshold !== undefined && !areTwo)
     throw new InputError(
-      `--threshold is for two classes, but ${quoteColumn(outcome.name)} has ${open.names.length}.`,
+      `A threshold is for two classes, but ${quoteColumn(outcome.name)} has ${open.names.length}.`,
+      { hints: [hint('threshold')] },
     );
   const chosen =
     options.positive === undefined ? undefined : givenPositive(options.positive, open, outcome.name);
@@ -141,7 +144,8 @@ function ofClasses(
     const { kind, scores, threshold = 0.5, logit = null } = read;
     if (!(threshold >= 0 && threshold <= 1))
       throw new InputError(
-        `--threshold must lie between 0 and 1, since ${quoteColumn(name)} holds probabilities.`,
+        `The threshold must lie between 0 and 1, since ${quoteColumn(name)} holds probabilities.`,
+        { hints: [hint('threshold')] },
       );
     findings.push(...read.findings);
     return { name, columns: columns.map((column) => column.name), kind, scores, threshold, logit };

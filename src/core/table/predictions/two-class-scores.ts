@@ -1,5 +1,5 @@
 // One column of probabilities or scores for two classes.
-import type { DraftFinding } from '../../findings';
+import { type DraftFinding, hint } from '../../findings';
 import { formatNumber, plural, quoteColumn } from '../../format';
 import { quoteCell } from '../../formats/wording';
 import { indicesWhere } from '../../numeric/buffers';
@@ -78,13 +78,15 @@ function fromScores(given: ScoredClass, threshold?: number): ClassScores {
   const { cut, reason } = threshold === undefined ? naturalCut(given) : { cut: threshold, reason: undefined };
   const farthest = maximum(values.train.map((score) => Math.abs(score - cut)));
   const scale = Math.max(Math.sqrt(variance(values.train)) || 0, farthest / LARGEST_LOGIT) || 1;
-  const message = `${quoteColumn(name)} holds scores rather than probabilities; it is taken to predict ${quoteCell(classes.names[scored])} from ${formatNumber(cut)} up, ${reason}. You can set another threshold (--threshold T).`;
+  const message = `${quoteColumn(name)} holds scores rather than probabilities; it is taken to predict ${quoteCell(classes.names[scored])} from ${formatNumber(cut)} up, ${reason}. You can set another threshold.`;
   const at = { side: 'train', column: name } as const;
   return {
     kind: 'scores',
     scores: twoColumns(values, scored, (score) => 1 / (1 + Math.exp((cut - score) / scale))),
     logit: { centre: cut, scale: scored === classes.positive ? scale : -scale },
-    findings: reason ? [{ code: 'score-threshold', severity: 'info', message, at }] : [],
+    findings: reason
+      ? [{ code: 'score-threshold', severity: 'info', message, hints: [hint('threshold')], at }]
+      : [],
   };
 }
 
@@ -92,9 +94,15 @@ function reversal({ column, scored, classes, labels }: ScoredClass): DraftFindin
   const lean = leanToSecond(column.values.train, labels);
   if ((scored === 1 ? lean : -lean) > -CLEAR_LEAN) return [];
   const [own, other] = [scored, 1 - scored].map((k) => quoteCell(classes.names[k]));
-  const message = `${quoteColumn(column.name)} is read as the score of ${own}, but is higher in the rows of ${other}; check its name and the positive class (--positive CLASS).`;
+  const message = `${quoteColumn(column.name)} is read as the score of ${own}, but is higher in the rows of ${other}; check its name and the positive class.`;
   return [
-    { code: 'reversed-scores', severity: 'warning', message, at: { side: 'train', column: column.name } },
+    {
+      code: 'reversed-scores',
+      severity: 'warning',
+      message,
+      hints: [hint('positive')],
+      at: { side: 'train', column: column.name },
+    },
   ];
 }
 

@@ -1,5 +1,6 @@
 // The target where no option names one.
 import { listColumns, quoteColumn } from '../../format';
+import { hint } from '../../findings';
 import { thinned } from '../../numeric/buffers';
 import { mean } from '../../numeric/summary';
 import type { Options } from '../../options';
@@ -79,12 +80,13 @@ function amongShared(
   const lacksLabels = ({ data }: JoinedColumn, least: number): boolean =>
     gapShare(data, 'test') > least && gapShare(data, 'train') <= MOST_TRAINING_GAPS;
   const chosen = (target: JoinedColumn, severity: Note['severity'], cause: string): Choice => {
-    const message = `${quoteColumn(target.name)} is taken as the target, because ${cause}; you can choose another (--target NAME) or none (--no-target).`;
+    const message = `${quoteColumn(target.name)} is taken as the target, because ${cause}; you can choose another or none.`;
+    const hints = [hint('target'), hint('target', null)];
     const fix = { title: 'Analyse the shift only', options: { target: null } };
     const at = target.test && headerOf(target.test, target.name);
     return {
       target,
-      notes: [{ code: 'target-guessed', severity, message, columns: [target.name], at, fix }],
+      notes: [{ code: 'target-guessed', severity, message, columns: [target.name], at, fix, hints }],
     };
   };
   if (prediction) {
@@ -103,8 +105,8 @@ function amongShared(
   if (sparse.length === 1)
     return chosen(sparse[0], 'warning', 'training rows have a value in it and test rows lack one');
   if (!prediction) return { notes: [] };
-  const message = `It is unclear which column ${quoteColumn(prediction.name)} predicts, so only the shift is analysed; you can choose the target (--target NAME).`;
-  return { notes: [{ code: 'target-unclear', severity: 'warning', message }] };
+  const message = `It is unclear which column ${quoteColumn(prediction.name)} predicts, so only the shift is analysed; you can choose the target.`;
+  return { notes: [{ code: 'target-unclear', severity: 'warning', message, hints: [hint('target')] }] };
 }
 
 /** The one column that the test file lacks or leaves unfilled, unless it has another use or only numbers the rows. */
@@ -130,6 +132,17 @@ export function defaultTarget(
   const candidates = lacking.length > 1 ? lacking.filter(({ name }) => !isIdName(name)) : lacking;
   if (candidates.length < 2) return { target: candidates.at(0), notes: [] };
   const columns = candidates.map((column) => column.name);
-  const message = `${files.test.table.name} lacks ${listColumns(columns)}, so the target is unclear and only the shift is analysed; you can choose one (--target NAME).`;
-  return { notes: [{ code: 'target-unclear', severity: 'warning', message, columns, at: files.test }] };
+  const message = `${files.test.table.name} lacks ${listColumns(columns)}, so the target is unclear and only the shift is analysed; you can choose one.`;
+  return {
+    notes: [
+      {
+        code: 'target-unclear',
+        severity: 'warning',
+        message,
+        hints: [hint('target')],
+        columns,
+        at: files.test,
+      },
+    ],
+  };
 }

@@ -1,6 +1,6 @@
 // Rows that belong together: a patient, a shop, a site.
 import { formatPercent, plural, quoteColumn } from '../../format';
-import type { DraftFinding } from '../../findings';
+import { type DraftFinding, hint } from '../../findings';
 import { sharedInt32 } from '../../numeric/buffers';
 import { type PerSide, perSide } from '../../sides';
 import type { CategoryColumn, DataColumn, RowOrigins } from '../dataset';
@@ -112,9 +112,10 @@ export function findGroup(
 export function groupRemark(column: DataColumn): DraftFinding<never> {
   const { units, newShare } = groupingOf(column);
   const folds = newShare >= MOSTLY_NEW ? ', so whole groups are held out together' : '';
-  const message = `${quoteColumn(column.name)} puts the training rows in ${plural(units, 'group')} and is not used as an input; ${formatPercent(newShare)} of the test rows are in new groups${folds}. You can turn this off (--no-group).`;
+  const message = `${quoteColumn(column.name)} puts the training rows in ${plural(units, 'group')} and is not used as an input; ${formatPercent(newShare)} of the test rows are in new groups${folds}. You can turn this off.`;
   return {
     code: 'grouped-rows',
+    hints: [hint('group', null)],
     severity: 'info',
     message,
     columns: [column.name],

@@ -1,7 +1,6 @@
-import type { DraftFinding } from '../../findings';
+import { type DraftFinding, hint } from '../../findings';
 import { formatCount, quoteColumn } from '../../format';
 import { LIMITS } from '../../formats/limits';
-import { hint } from '../../formats/wording';
 import type { CategoryColumn, DataColumn, NumberColumn } from '../dataset';
 import type { JoinedColumn } from '../columns/join';
 import { isUnnamed, slotsOf } from '../columns/pairs';
@@ -133,5 +132,11 @@ export function exclusionRemark(
   const message = `${quoteColumn(name)} is left out: ${why}.`;
   if (isFinal) return { code, severity, message };
   const fix = { title: `Put ${name} back`, options: { include: [...included, name] } };
-  return { code, severity, message: `${message} You can put it back${hint('include', name)}.`, fix };
+  return {
+    code,
+    severity,
+    message: `${message} You can put it back.`,
+    fix,
+    hints: [hint('include', [name])],
+  };
 }

@@ -1,8 +1,8 @@
 // Whether the target is a number to predict, a class, or neither.
-import type { DraftFinding, Fix } from '../../findings';
+import { type DraftFinding, type Fix, hint, type Hint } from '../../findings';
 import { formatCount, listWords, plural, quoteColumn } from '../../format';
 import { parseNumber } from '../../formats/numbers';
-import { hint, quoteCell } from '../../formats/wording';
+import { quoteCell } from '../../formats/wording';
 import { indicesWhere } from '../../numeric/buffers';
 import { DECIMAL_MARKS, type Options } from '../../options';
 import { InputError } from '../../runtime/errors';
@@ -44,20 +44,26 @@ function asRegression(target: NumberColumn, task: Options['task']): ReadOutcome 
     (isIdName(name) && areDistinctWholes(values.train, 1)) ||
     (isCounterName(name) && countsRows(values.train));
   if (isId) {
-    const message = `The target ${quoteColumn(name)} looks like an id: every row has its own whole number. Check that it is the column to predict (--target NAME).`;
-    return { outcome, findings: [{ code: 'id-target', severity: 'warning', message, ...onHeader(target) }] };
+    const message = `The target ${quoteColumn(name)} looks like an id: every row has its own whole number. Check that it is the column to predict.`;
+    return {
+      outcome,
+      findings: [
+        { code: 'id-target', severity: 'warning', message, hints: [hint('target')], ...onHeader(target) },
+      ],
+    };
   }
   const few = task === 'auto' ? (countClasses(target, FEW_VALUES)?.values ?? []) : [];
   const recur = values.train.length >= FEWEST_CLASS_ROWS * few.length;
   if (few.length < 3 || !recur || !few.every(Number.isInteger)) return { outcome, findings: [] };
-  const message = `The target ${quoteColumn(name)} has only ${few.length} values and is predicted as a number; if they name classes, you can classify it (--task classification).`;
-  const finding = {
+  const message = `The target ${quoteColumn(name)} has only ${few.length} values and is predicted as a number; if they name classes, you can classify it.`;
+  const finding: DraftFinding = {
     code: 'few-valued-target',
     severity: 'info',
     message,
     fix: CLASSIFY,
+    hints: [hint('task', 'classification')],
     ...onHeader(target),
-  } as const;
+  };
   return { outcome, findings: [finding] };
 }
 
@@ -115,10 +121,18 @@ export function unseenClass(labels: string[]): DraftFinding<never> {
 /** `task` is `auto` only where no option has settled it. */
 export function readOutcome(target: DataColumn, joined: JoinedColumn, task: Options['task']): ReadOutcome {
   const { name } = target;
-  const without = ({ code, message: cause }: Obstacle, remedy = '', fix?: Fix): ReadOutcome => {
-    if (task !== 'auto') throw new InputError(`${cause}.${remedy}`);
+  const without = (
+    { code, message: cause }: Obstacle,
+    remedy = '',
+    fix?: Fix,
+    hints?: Hint[],
+  ): ReadOutcome => {
+    if (task !== 'auto') throw new InputError(`${cause}.${remedy}`, { hints });
     const message = `${cause}, so only the shift is analysed.${remedy}`;
-    return { outcome: null, findings: [{ code, severity: 'warning', message, fix, ...onHeader(target) }] };
+    return {
+      outcome: null,
+      findings: [{ code, severity: 'warning', message, fix, hints, ...onHeader(target) }],
+    };
   };
   if (target.type === 'date')
     return without({
@@ -133,8 +147,9 @@ export function readOutcome(target: DataColumn, joined: JoinedColumn, task: Opti
     const word = joined.givenType === 'category' ? undefined : wordAmongNumbers(target);
     if (word !== undefined) {
       const cause = `The target ${quoteColumn(name)} mixes numbers with words such as ${quoteCell(word)}`;
-      const remedy = ` You can count the words as missing${hint('type', `${name}=number`)} or take every value as a class (--task classification).`;
-      return without({ code: 'text-target', message: cause }, remedy, CLASSIFY);
+      const remedy = ` You can count the words as missing or take every value as a class.`;
+      const hints = [hint('types', [{ column: name, type: 'number' }]), hint('task', 'classification')];
+      return without({ code: 'text-target', message: cause }, remedy, CLASSIFY, hints);
     }
     if (task === 'regression')
       return without({

@@ -1,6 +1,6 @@
 import { InputError } from '../../runtime/errors';
+import { hint } from '../../findings';
 import { listWords, quoteColumn } from '../../format';
-import { hint } from '../../formats/wording';
 import type { DataColumn, NumberColumn } from '../dataset';
 import type { JoinedFiles } from '../files';
 import { findGroup, groupRemark } from './groups';
@@ -105,9 +105,10 @@ function notesOn(
   ) {
     return joined.notes;
   }
-  const message = `${quoteColumn(name)} is used as an input, but is named like a model's output: you can judge that model by it${hint('prediction', name)} or leave it out${hint('ignore', name)}.`;
+  const message = `${quoteColumn(name)} is used as an input, but is named like a model's output: you can judge that model by it or leave it out.`;
+  const hints = [hint('prediction', name), hint('ignore', [name])];
   return [
-    { code: 'prediction-like-input', severity: 'warning', message, columns: [name], at },
+    { code: 'prediction-like-input', severity: 'warning', message, columns: [name], hints, at },
     ...joined.notes,
   ];
 }
@@ -117,11 +118,11 @@ function noInputs(files: JoinedFiles, columns: DataColumn[]): InputError {
   const uses = columns.map(({ name, role, reason }) => `${quoteColumn(name)} (${reason ?? role})`);
   const remedy =
     columns.length === 1
-      ? 'it was read as one column, so set --separator if it has more'
-      : '--include NAME puts a column back';
+      ? 'it was read as one column, so set the separator if it has more'
+      : 'you can put a column back';
   return new InputError(
     `${file} has no column left to use as an input, only ${listWords(uses, 6)}; ${remedy}.`,
-    { file },
+    { file, hints: [hint(columns.length === 1 ? 'separator' : 'include')] },
   );
 }
 

@@ -1,4 +1,5 @@
 import { InputError } from '../../runtime/errors';
+import { hint, type OptionName } from '../../findings';
 import { quoteColumn } from '../../format';
 import { type Options, predictionsOf } from '../../options';
 import { quoteCell } from '../../formats/wording';
@@ -35,27 +36,28 @@ export function weightColumnName({ weights }: Options): string | undefined {
   return weights.startsWith('column:') ? weights.slice('column:'.length) : undefined;
 }
 
-export function checkHoldsNumbers(data: DataColumn, option: string, orDates = false): void {
+export function checkHoldsNumbers(data: DataColumn, option: OptionName, orDates = false): void {
   if (data.type === 'number' || (orDates && data.type === 'date')) return;
   const found =
     'levels' in data ? `text such as ${quoteCell(firstWord(data.levels) ?? data.levels[0])}` : 'dates';
   throw new InputError(
-    `${option} needs ${orDates ? 'dates or ' : ''}numbers, but ${quoteColumn(data.name)} holds ${found}.`,
+    `The "${option}" option needs ${orDates ? 'dates or ' : ''}numbers, but ${quoteColumn(data.name)} holds ${found}.`,
+    { hints: [hint(option)] },
   );
 }
 
 export function findSpecialColumns(files: JoinedFiles, options: Options): SpecialColumns {
   const file = files.train.table.name;
-  const find = (name: string, option: string): JoinedColumn =>
-    requireNamed(files.columns, name, file, `for ${option}`);
-  const findIf = (name: string | null | undefined, option: string): JoinedColumn | undefined =>
+  const find = (name: string, option: OptionName): JoinedColumn =>
+    requireNamed(files.columns, name, file, option);
+  const findIf = (name: string | null | undefined, option: OptionName): JoinedColumn | undefined =>
     typeof name === 'string' ? find(name, option) : undefined;
-  const ignored = new Set(options.ignore.map((name) => find(name, '--ignore')));
-  const included = new Set(options.include.map((name) => find(name, '--include')));
-  const weight = findIf(weightColumnName(options), '--weights');
-  const time = findIf(options.time, '--time');
-  const group = findIf(options.group, '--group');
-  const named = findIf(files.labelled ?? options.target, '--target');
+  const ignored = new Set(options.ignore.map((name) => find(name, 'ignore')));
+  const included = new Set(options.include.map((name) => find(name, 'include')));
+  const weight = findIf(weightColumnName(options), 'weights');
+  const time = findIf(options.time, 'time');
+  const group = findIf(options.group, 'group');
+  const named = findIf(files.labelled ?? options.target, 'target');
   const taken = new Set([...ignored, weight, time, group]);
   const matched = findPredictionColumns(files, predictionsOf(options), new Set([...taken, ...included]));
   // A pattern may match the target's name too, but then the test file lacks that column.
@@ -87,8 +89,8 @@ export function findSpecialColumns(files: JoinedFiles, options: Options): Specia
       `${quoteColumn(twice.name)} can be only one of the target, a prediction, the group and the weights.`,
     );
   for (const column of predicted) checkInBothFiles(column, files);
-  if (weight) checkHoldsNumbers(weight.data, '--weights');
-  if (time) checkHoldsNumbers(time.data, '--time', true);
+  if (weight) checkHoldsNumbers(weight.data, 'weights');
+  if (time) checkHoldsNumbers(time.data, 'time', true);
   return {
     target,
     predictions,

@@ -1,4 +1,5 @@
 import { InputError } from '../../runtime/errors';
+import { hint } from '../../findings';
 import { listWords, quoteColumn } from '../../format';
 import { parseDate } from '../../formats/dates';
 import { isMissing, parseNumber } from '../../formats/numbers';
@@ -42,7 +43,8 @@ function valueIn({ cells, name }: JoinedColumn, type: NumberColumn['type'], text
   const value = readings.find((reading) => !Number.isNaN(reading));
   if (value !== undefined) return value;
   throw new InputError(
-    `--split compares ${quoteColumn(name)} with ${quoteCell(text)}, which is not a ${type}.`,
+    `The split compares ${quoteColumn(name)} with ${quoteCell(text)}, which is not a ${type}.`,
+    { hints: [hint('split')] },
   );
 }
 
@@ -67,7 +69,8 @@ function levelTest(
   if (column.hasTooManyLevels) throw new InputError(`${name} has too many different values to split by.`);
   if (operator !== '=') {
     throw new InputError(
-      `${name} is a category, so --split can compare it only with = or !=, not ${operator}.`,
+      `${name} is a category, so the split can compare it only with = or !=, not ${operator}.`,
+      { hints: [hint('split')] },
     );
   }
   const keyOf = keyerFor(levels);
@@ -92,7 +95,7 @@ export function parseSplit(rule: string, { columns, train }: JoinedFiles): Split
       `The split ${quoteCell(rule)} is not a rule such as yr=1, day>=2012-01-01 or last:20%.`,
     );
   }
-  const column = requireNamed(columns, bare(rule.slice(0, found.index)), train.table.name, 'for --split');
+  const column = requireNamed(columns, bare(rule.slice(0, found.index)), train.table.name, 'split');
   const text = bare(rule.slice(found.index + found[0].length));
   const isNegated = found[0] === '!=' || found[0] === '<>';
   const operator = isNegated || found[0] === '==' ? '=' : found[0];

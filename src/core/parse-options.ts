@@ -1,0 +1,18 @@
+import * as v from 'valibot';
+import { hint, type OptionName } from './findings';
+import { type Options, optionsSchema } from './options';
+import { InputError } from './runtime/errors';
+
+export function parseOptions(input: unknown): Options {
+  const result = v.safeParse(optionsSchema, input);
+  if (result.success) return result.output;
+  const [issue] = result.issues;
+  const name = v.getDotPath(issue);
+  if (name === null) throw new InputError('The options must be an object that names a training file.');
+  if (issue.expected === 'never') throw new InputError(`There is no option "${name}".`);
+  if (issue.received === 'undefined') throw new InputError(`The option "${name}" is required.`);
+  const rule = issue.message.startsWith('must') ? issue.message : `must be ${issue.expected ?? 'finite'}`;
+  const [option, setting = option] = name.split('.') as OptionName[];
+  const hints = [hint(option.endsWith('Format') ? setting : option)];
+  throw new InputError(`The option "${name}" ${rule}, not ${issue.received}.`, { hints });
+}
