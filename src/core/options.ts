@@ -10,7 +10,7 @@ export const DATE_ORDERS = ['mdy', 'dmy'] as const;
 
 export const TASKS = ['regression', 'classification'] as const;
 export const MODELS = ['auto', 'ridge', 'trees'] as const;
-export const REGRESSION_METRICS = ['rmse', 'mse', 'mae', 'rmsle'] as const;
+export const REGRESSION_METRICS = ['rmse', 'mse', 'mae', 'rmsle', 'r2', 'wape', 'bias'] as const;
 export const CLASS_METRICS = [
   'accuracy',
   'balanced-accuracy',
@@ -18,6 +18,10 @@ export const CLASS_METRICS = [
   'f1',
   'precision',
   'recall',
+  'specificity',
+  'average-precision',
+  'precision-at-top',
+  'cost',
   'log-loss',
   'brier',
 ] as const;
@@ -36,9 +40,20 @@ const whole = v.pipe(v.number(), v.integer('must be a whole number'), v.minValue
 
 /** A condition of `failOn`. */
 export const CONDITION = new RegExp(
-  `^(shift|data|unreliable|error-ratio=\\d*\\.?\\d+|(${METRICS.join('|')})[<>]\\d*\\.?\\d+(e[-+]?\\d+)?)$`,
+  `^(shift|data|unreliable|error-ratio=\\d*\\.?\\d+|(${METRICS.join('|')})[<>]-?\\d*\\.?\\d+(e[-+]?\\d+)?)$`,
 );
 export const CONDITION_FORMS = "shift, data, unreliable, error-ratio=X or a limit such as 'rmse>40'";
+
+export const OUTCOMES = ['fp', 'fn', 'tp', 'tn'] as const;
+const PRICE = `\\s*(${OUTCOMES.join('|')})\\s*=\\s*-?\\d*\\.?\\d+(e[-+]?\\d+)?\\s*`;
+const PRICE_FORMS = "must be prices such as 'fp=5,fn=100', each of fp, fn, tp and tn at most once";
+const price = v.optional(v.pipe(v.number(), v.finite()));
+const prices = v.strictObject({ fp: price, fn: price, tp: price, tn: price });
+/** What a false or true positive or negative costs; one that is left out is free. */
+export type Prices = v.InferOutput<typeof prices>;
+
+export const TOP = /^(0*[1-9]\d*|(?=.*[1-9])(100|\d{0,2}\.\d+|\d{1,2}) ?%)$/;
+const TOP_FORMS = 'must be a number of rows, such as 200, or a share, such as 5%';
 
 /** Overrides for what the reader would guess about one file. */
 const formatSchema = v.strictObject({
@@ -66,6 +81,27 @@ export const optionsSchema = v.strictObject({
   positive: v.optional(text),
   threshold: v.optional(v.pipe(v.number(), v.finite())),
   metric: v.optional(v.picklist(METRICS)),
+  /** See `pricesOf`. */
+  cost: v.optional(
+    v.union(
+      [
+        v.pipe(v.string(), v.regex(new RegExp(`^(?!.*([ft][pn]).*\\1)${PRICE}(,${PRICE})*$`), PRICE_FORMS)),
+        prices,
+      ],
+      PRICE_FORMS,
+    ),
+  ),
+  top: v.optional(
+    v.union(
+      [
+        v.pipe(v.string(), v.regex(TOP, TOP_FORMS)),
+        v.pipe(v.number(), v.integer(TOP_FORMS), v.minValue(1, TOP_FORMS)),
+      ],
+      TOP_FORMS,
+    ),
+  ),
+  sampleWeight: v.optional(text),
+  by: v.optional(text),
   /** Left out, an id-like column whose values repeat is taken; null asks for none. */
   group: v.optional(v.nullable(text)),
   testLabels: v.optional(path),
@@ -119,6 +155,12 @@ export type FormatOverrides = v.InferOutput<typeof formatSchema>;
 /** The user's models, in the order given. The last one leads the report. */
 export function predictionsOf({ prediction }: Pick<OptionsInput, 'prediction'>): string[] {
   return [prediction ?? []].flat();
+}
+
+export function pricesOf({ cost }: Pick<OptionsInput, 'cost'>): Prices | undefined {
+  if (typeof cost !== 'string') return cost;
+  const pairs = cost.split(',').map((pair) => pair.split('='));
+  return Object.fromEntries(pairs.map(([outcome, value]) => [outcome.trim(), Number(value)]));
 }
 
 /** The model that we fit. An option that shapes the ridge asks for the ridge alone. */

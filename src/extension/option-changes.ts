@@ -5,9 +5,17 @@ import { parseOptions } from '../core/parse-options';
 export type OptionsChange = Partial<OptionsInput>;
 
 /** Options that each name one column. */
-const COLUMN_OPTIONS = ['target', 'time', 'along', 'group'] as const;
+const COLUMN_OPTIONS = ['target', 'time', 'along', 'group', 'sampleWeight', 'by'] as const;
 /** Options that make sense only for the target, and the task, that they were chosen for. */
-const TASK_OPTIONS = ['positive', 'threshold', 'metric', 'predictionScale', 'targetTransform'] as const;
+const TASK_OPTIONS = [
+  'positive',
+  'threshold',
+  'metric',
+  'cost',
+  'top',
+  'predictionScale',
+  'targetTransform',
+] as const;
 /** Options that shape the ridge, and so ask for the ridge alone. */
 const RIDGE_OPTIONS = ['basis', 'select', 'ridge', 'flattening', 'priorMean', 'posterior'] as const;
 

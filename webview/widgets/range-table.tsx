@@ -1,5 +1,6 @@
 // Estimates with their intervals on one scale, each also written out.
 import type { ComponentChildren, VNode } from 'preact';
+import type { Metric } from '../../src/core/metrics/metric';
 import type { Tone } from '../charts/spec';
 import { figureText } from '../wording';
 import { cssPercent } from './bar';
@@ -27,8 +28,10 @@ interface RangeTableProps {
   ranges: Range[];
   format: (value: number) => string;
   /** Scores where higher is better lie between 0 and 1. With neither, the values are shares. */
-  better?: 'lower' | 'higher';
+  better?: Metric['better'];
 }
+
+const DIRECTIONS = { lower: '← better', higher: 'better →', zero: '0 is best' };
 
 function Track({ range, place }: { range: Range; place: (value: number) => string }): VNode {
   const { tone, estimate, low = null, high = null, training = null, limit = null } = range;
@@ -84,7 +87,7 @@ export function RangeTable({ label, ranges, format, better }: RangeTableProps): 
           <td class="track-cell">
             <span class="scale">
               <span>{format(min)}</span>
-              <span class="direction">{better && (better === 'lower' ? '← better' : 'better →')}</span>
+              <span class="direction">{better && DIRECTIONS[better]}</span>
               <span>{format(max)}</span>
             </span>
           </td>

@@ -9,3 +9,16 @@ export const mae: LossMetric = {
   fromMeanLoss: (loss) => loss,
   toMeanLoss: (value) => value,
 };
+
+/** Σ|error| ÷ Σ|target|. */
+export const wape: LossMetric = { ...mae, id: 'wape', name: 'WAPE', isShare: true, relativeTo: 'size' };
+
+/** Negative where the model predicts too low. */
+export const bias: LossMetric = {
+  ...mae,
+  id: 'bias',
+  name: 'bias',
+  better: 'zero',
+  range: [-Infinity, Infinity],
+  signed: true,
+};

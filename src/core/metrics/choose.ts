@@ -30,10 +30,16 @@ export function regressionMetrics(asked: MetricId[]): LossMetric[] {
   return [mse, rmse, mae, ...(asked.includes('rmsle') ? [rmsle] : [])];
 }
 
-/** Accuracy comes first. Over many classes AUC is costly, so it must be asked for. */
+const ON_REQUEST: MetricId[] = ['cost', 'precision-at-top'];
+/** Over many classes a ranking is costly, and specificity is always near 1. */
+const ON_REQUEST_FOR_MANY: MetricId[] = ['auc', 'average-precision', 'specificity'];
+
+/** Accuracy comes first. */
 export function classMetrics(asked: MetricId[], kind: Prediction['kind'], classes: number): ClassMetric[] {
+  const isUsual = (id: MetricId): boolean =>
+    !ON_REQUEST.includes(id) && (classes === 2 || !ON_REQUEST_FOR_MANY.includes(id));
   return CLASS_METRICS.map((id) => METRIC_BY_ID[id] as ClassMetric).filter(
-    ({ id, needs }) => SERVES[needs].includes(kind) && (id !== 'auc' || classes === 2 || asked.includes(id)),
+    ({ id, needs }) => SERVES[needs].includes(kind) && (isUsual(id) || asked.includes(id)),
   );
 }
 

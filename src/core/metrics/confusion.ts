@@ -1,6 +1,7 @@
-// Metrics of the confusion matrix. An empty ratio counts as 0, as in scikit-learn.
+// Metrics of the confusion matrix. Within a mean over classes an empty ratio counts as 0, as in scikit-learn.
 import { matrixOf, type Matrix } from '../numeric/matrix';
 import type { Classified, ClassMetric } from './metric';
+import { timesRowWeights } from './row-weights';
 
 /** One class's shares of all rows. */
 export interface ClassTally {
@@ -19,7 +20,7 @@ export interface ClassTerm {
 
 function tallyClasses(
   { rows, cols, data }: Matrix,
-  predicted: Int32Array,
+  { predicted, unseenClasses = 0 }: Classified,
   weights?: Float64Array,
 ): ClassTally[] {
   const [hits, actual, called] = [0, 1, 2].map(() => new Float64Array(cols));
@@ -31,16 +32,19 @@ function tallyClasses(
     hits[predicted[i]] += weight * data[i * cols + predicted[i]];
     for (let k = 0; k < cols; k++) actual[k] += weight * data[i * cols + k];
   }
-  return Array.from(hits, (_, k) => ({
+  const known = Array.from(hits, (_, k) => ({
     hits: hits[k] / total,
     actual: actual[k] / total,
     predicted: called[k] / total,
   }));
+  // A class that training lacks is never predicted, so all that matters is that it occurs.
+  const unseen = { hits: 0, actual: Number.EPSILON, predicted: 0 };
+  return [...known, ...new Array<ClassTally>(unseenClasses).fill(unseen)];
 }
 
 /** hits ÷ `whole`, where `whole` grows by `slope` with the class's actual share. */
 export function hitsOver({ hits }: ClassTally, whole: number, slope: number): ClassTerm {
-  if (!(whole > 0)) return { value: 0, byHits: 0, byActual: 0 };
+  if (!(whole > 0)) return { value: NaN, byHits: 0, byActual: 0 };
   return { value: hits / whole, byHits: 1 / whole, byActual: (-slope * hits) / whole ** 2 };
 }
 
@@ -66,22 +70,26 @@ export function confusionMetric(
     model: Classified,
     rowWeights?: Float64Array,
   ): (ClassTerm & { weight: number })[] => {
-    const tallies = tallyClasses(chances, model.predicted, rowWeights);
+    const tallies = tallyClasses(chances, model, rowWeights);
     return weightsOf(tallies, model.positive).map((weight, k) => ({ ...termOf(tallies[k]), weight }));
   };
   return {
     needs: 'classes',
-    expected: (chances, model, weights) =>
-      termsOf(chances, model, weights).reduce((total, { weight, value }) => total + weight * value, 0),
-    influence(chances, model) {
-      const terms = termsOf(chances, model);
-      return matrixOf(chances.rows, chances.cols, (i, k) => {
+    expected(chances, model, weights) {
+      const terms = termsOf(chances, model, weights).filter(({ weight }) => weight > 0);
+      if (terms.every(({ value }) => Number.isNaN(value))) return NaN;
+      return terms.reduce((total, { weight, value }) => total + weight * (value || 0), 0);
+    },
+    influence(chances, model, weights) {
+      const terms = termsOf(chances, model, weights);
+      const plain = matrixOf(chances.rows, chances.cols, (i, k) => {
         const { weight, byHits, byActual } = terms[k];
         // A class is never taken to hold less than one row, or its single rows would count without limit.
         return (
           weight * Math.min(1, chances.rows / byHits) * (byActual + (model.predicted[i] === k ? byHits : 0))
         );
       });
+      return timesRowWeights(plain, weights);
     },
   };
 }

@@ -5,7 +5,7 @@ interface MetricBase {
   id: MetricId;
   /** As it reads within a sentence. */
   name: string;
-  better: 'lower' | 'higher';
+  better: 'lower' | 'higher' | 'zero';
   range: [low: number, high: number];
   /** It is shown as a percentage. */
   isShare: boolean;
@@ -18,6 +18,10 @@ export interface LossMetric extends MetricBase {
   scale: 'same' | 'log';
   /** The loss is the residual's size to this power. */
   power: 1 | 2;
+  /** The loss is the prediction less the target, with its sign. */
+  signed?: true;
+  /** What the mean loss is first divided by: the target's variance, or its mean size. */
+  relativeTo?: 'variance' | 'size';
   fromMeanLoss: (meanLoss: number) => number;
   toMeanLoss: (value: number) => number;
 }
@@ -29,6 +33,8 @@ export interface Classified {
   predicted: Int32Array;
   /** With two classes, the index of the positive one. */
   positive: number | null;
+  /** How many classes the rows' labels hold that training lacks. */
+  unseenClasses?: number;
 }
 
 /**
@@ -39,9 +45,10 @@ export interface ClassMetric extends MetricBase {
   task: 'classification';
   /** The least that a model must give. */
   needs: 'classes' | 'scores' | 'probabilities';
+  /** NaN where the rows do not define it. */
   expected: (chances: Matrix, model: Classified, weights?: Float64Array) => number;
   /** The number of rows times the metric's derivative in each chance, which gives its standard errors. */
-  influence: (chances: Matrix, model: Classified) => Matrix;
+  influence: (chances: Matrix, model: Classified, weights?: Float64Array) => Matrix;
 }
 
 export type Metric = LossMetric | ClassMetric;

@@ -1,6 +1,9 @@
 import { confusionMetric, hitsOver, positiveOrMacro } from './confusion';
 import { type ClassMetric, SHARE } from './metric';
 
+/** What is left of 1 when shares that make up the whole are taken from it. */
+const ROUNDING = 1e-12;
+
 export const precision: ClassMetric = {
   ...SHARE,
   id: 'precision',
@@ -13,6 +16,18 @@ export const recall: ClassMetric = {
   id: 'recall',
   name: 'recall',
   ...confusionMetric((tally) => hitsOver(tally, tally.actual, 1), positiveOrMacro),
+};
+
+/** The recall of all the other classes together. */
+export const specificity: ClassMetric = {
+  ...SHARE,
+  id: 'specificity',
+  name: 'specificity',
+  ...confusionMetric(({ hits, actual, predicted }) => {
+    const [others, falseAlarms] = [1 - actual, predicted - hits];
+    if (!(others > ROUNDING)) return { value: NaN, byHits: 0, byActual: 0 };
+    return { value: 1 - falseAlarms / others, byHits: 1 / others, byActual: -falseAlarms / others ** 2 };
+  }, positiveOrMacro),
 };
 
 export const f1: ClassMetric = {

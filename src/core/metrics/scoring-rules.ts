@@ -2,6 +2,7 @@
 import { type Matrix, matrixOf, rowOf, rowSquaredNorms } from '../numeric/matrix';
 import { dot, sum } from '../numeric/summary';
 import type { ClassMetric } from './metric';
+import { timesRowWeights } from './row-weights';
 
 /** `lossesOf` gives each row's loss for each class; `unseenLoss` is that of a class with no column. */
 function scoringRule(
@@ -13,7 +14,7 @@ function scoringRule(
     better: 'lower',
     isShare: false,
     needs: 'probabilities',
-    influence: (_, { scores }) => lossesOf(scores),
+    influence: (_, { scores }, weights) => timesRowWeights(lossesOf(scores), weights),
     expected(chances, { scores }, weights) {
       const losses = lossesOf(scores);
       let total = 0;

@@ -20,3 +20,14 @@ export const rmse: LossMetric = {
 
 /** The RMSE of log(1 + y). */
 export const rmsle: LossMetric = { ...rmse, id: 'rmsle', name: 'RMSLE', scale: 'log' };
+
+export const r2: LossMetric = {
+  ...mse,
+  id: 'r2',
+  name: 'R²',
+  better: 'higher',
+  range: [-Infinity, 1],
+  relativeTo: 'variance',
+  fromMeanLoss: (loss) => 1 - loss,
+  toMeanLoss: (value) => 1 - value,
+};

@@ -29,6 +29,7 @@ import { readOutcome } from './roles/read-outcome';
 import { readPredictions } from './predictions/read-predictions';
 import { findRepeats } from './rows/repeats';
 import { assignRoles } from './roles/roles';
+import { withSampleWeights } from './roles/sample-weights';
 import type { ChosenRows } from './rows/rows';
 import type { SpecialColumns } from './roles/special-columns';
 
@@ -130,6 +131,11 @@ export async function assembleDataset(
     inputs,
     target,
     ...predicted,
+    outcome: withSampleWeights(
+      predicted.outcome,
+      special.sampleWeight && columns[files.columns.indexOf(special.sampleWeight)],
+      refuse,
+    ),
     group: withRole('group'),
     repeats,
     weight: withRole('weight') as NumberColumn | null,

@@ -21,6 +21,8 @@ export interface Outcome {
   /** For each row used: the target, or the index of its class. NaN where a test row has no label. */
   labels: PerSide<Float64Array>;
   classes: Classes | null;
+  /** Each row's exposure, by which every metric is weighted. */
+  sampleWeights?: PerSide<Float64Array>;
 }
 
 /** One of the user's models. */

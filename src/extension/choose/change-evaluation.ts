@@ -38,7 +38,7 @@ export const changeMetric: Ask = async ({ options, report }) => {
     .filter(({ task }) => task === (report?.task ?? task))
     .map(({ id, name, better }) => ({
       label: name[0].toUpperCase() + name.slice(1),
-      description: `${better} is better`,
+      description: `${better === 'zero' ? 'nearer 0' : better} is better`,
       value: id,
     }));
   const question = { title: 'Metric', placeholder: 'Which metric leads the verdict?' };

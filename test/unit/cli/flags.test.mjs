@@ -33,6 +33,7 @@ test('every option has a flag', () => {
     --posterior weighted --noise-sd 2 --along x --seed 0 --fail-on shift --fail-on error-ratio=1.5
     --task classification --prediction-scale log --positive yes --threshold -0.5 --metric auc --group shop
     --test-labels t.csv --missing -999,? --sheet Data --sample 500 --model trees --window last
+    --cost fp=5,fn=100 --top 5% --sample-weight years --by region
     --fail-on data,unreliable --fail-on F1<.9 --test-encoding Shift_JIS`);
   expect(options).toEqual({
     train: 'a.csv',
@@ -59,6 +60,10 @@ test('every option has a flag', () => {
     posterior: 'weighted',
     noiseSd: 2,
     along: 'x',
+    cost: 'fp=5,fn=100',
+    top: '5%',
+    sampleWeight: 'years',
+    by: 'region',
     seed: 0,
     failOn: ['shift', 'error-ratio=1.5', 'data', 'unreliable', 'f1<.9'],
     task: 'classification',
@@ -121,3 +126,13 @@ test.each([
 ])('%j is typed as %s', (given, flag) => {
   expect(asFlag(given)).toBe(flag);
 });
+
+test.each([
+  '--cost fp=5,fp=6',
+  '--cost fp',
+  '--cost xy=1',
+  '--top 0',
+  '--top 0%',
+  '--top 101%',
+  '--top 0.05',
+])('%s is refused, with an example', (line) => expect(() => parse(line)).toThrow(/such as/));

@@ -24,6 +24,7 @@ export interface SpecialColumns {
   /** The columns of all `predictions`. */
   predicted: Set<JoinedColumn>;
   weight?: JoinedColumn;
+  sampleWeight?: JoinedColumn;
   time?: JoinedColumn;
   /** Null where the user wants none. */
   group?: JoinedColumn | null;
@@ -55,10 +56,11 @@ export function findSpecialColumns(files: JoinedFiles, options: Options): Specia
   const ignored = new Set(options.ignore.map((name) => find(name, 'ignore')));
   const included = new Set(options.include.map((name) => find(name, 'include')));
   const weight = findIf(weightColumnName(options), 'weights');
+  const sampleWeight = findIf(options.sampleWeight, 'sampleWeight');
   const time = findIf(options.time, 'time');
   const group = findIf(options.group, 'group');
   const named = findIf(files.labelled ?? options.target, 'target');
-  const taken = new Set([...ignored, weight, time, group]);
+  const taken = new Set([...ignored, weight, sampleWeight, time, group]);
   const matched = findPredictionColumns(files, predictionsOf(options), new Set([...taken, ...included]));
   // A pattern may match the target's name too, but then the test file lacks that column.
   for (const { columns, stems } of matched)
@@ -90,12 +92,14 @@ export function findSpecialColumns(files: JoinedFiles, options: Options): Specia
     );
   for (const column of predicted) checkInBothFiles(column, files);
   if (weight) checkHoldsNumbers(weight.data, 'weights');
+  if (sampleWeight) checkHoldsNumbers(sampleWeight.data, 'sampleWeight');
   if (time) checkHoldsNumbers(time.data, 'time', true);
   return {
     target,
     predictions,
     predicted,
     weight,
+    sampleWeight,
     time,
     group: options.group === null ? null : group,
     ignored,
