@@ -4,8 +4,7 @@ import type { ToPanel } from '../protocol';
 import { roleOf } from './file-roles';
 import type { Memory } from './memory';
 import { sameOptions } from './option-changes';
-import { AnalysisPanel, VIEW_TYPE } from './panel';
-import { handlePanelRequest } from './panel-requests';
+import { AnalysisPanel, type PanelHandler, VIEW_TYPE } from './panel';
 import { showProgressWhenHidden } from './progress';
 import type { Session } from './session';
 import { analysisTabs, fileInFront, onDidChangeTabs } from './tabs';
@@ -29,6 +28,7 @@ export class Analyses {
   constructor(
     private readonly extensionUri: vscode.Uri,
     private readonly memory: Memory,
+    private readonly handle: PanelHandler,
     private readonly newSession: (options: Options) => Session,
   ) {
     for (const { label, options } of memory.openTabs) {
@@ -113,7 +113,7 @@ export class Analyses {
   }
 
   private attach(session: Session, view: vscode.WebviewPanel): void {
-    const panel = new AnalysisPanel(view, this.extensionUri, session, handlePanelRequest);
+    const panel = new AnalysisPanel(view, this.extensionUri, session, this.handle);
     this.tabs.set(session, { label: view.title, panel });
     this.announce();
   }

@@ -11,6 +11,7 @@ import { LabelStore } from './label-store';
 import { Memory } from './memory';
 import { log } from './notify';
 import { VIEW_TYPE } from './panel';
+import { handlePanelRequest } from './panel-requests';
 import { openStartSample, samplesFolder } from './samples';
 import { Session } from './session';
 import { threadCount } from './settings';
@@ -27,7 +28,7 @@ export function activate(context: vscode.ExtensionContext): Api {
   const { extensionUri, workspaceState } = context;
   const memory = new Memory(workspaceState);
   const labels = new Labels(new LabelStore(workspaceState));
-  const analyses = new Analyses(extensionUri, memory, (options) => {
+  const analyses = new Analyses(extensionUri, memory, handlePanelRequest, (options) => {
     const worker = new WorkerClient(threadCount());
     return new Session(options, { worker, readFiles, stampFiles, labels, log: log() });
   });
