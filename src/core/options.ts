@@ -44,8 +44,8 @@ export const CONDITION = new RegExp(
 );
 export const CONDITION_FORMS = "shift, data, unreliable, error-ratio=X or a limit such as 'rmse>40'";
 
-export const OUTCOMES = ['fp', 'fn', 'tp', 'tn'] as const;
-const PRICE = `\\s*(${OUTCOMES.join('|')})\\s*=\\s*-?\\d*\\.?\\d+(e[-+]?\\d+)?\\s*`;
+const PRICE = `\\s*[ft][pn]\\s*=\\s*-?\\d*\\.?\\d+(e[-+]?\\d+)?\\s*`;
+export const PRICES = new RegExp(`^(?!.*([ft][pn]).*\\1)${PRICE}(,${PRICE})*$`);
 const PRICE_FORMS = "must be prices such as 'fp=5,fn=100', each of fp, fn, tp and tn at most once";
 const price = v.optional(v.pipe(v.number(), v.finite()));
 const prices = v.strictObject({ fp: price, fn: price, tp: price, tn: price });
@@ -82,15 +82,7 @@ export const optionsSchema = v.strictObject({
   threshold: v.optional(v.pipe(v.number(), v.finite())),
   metric: v.optional(v.picklist(METRICS)),
   /** See `pricesOf`. */
-  cost: v.optional(
-    v.union(
-      [
-        v.pipe(v.string(), v.regex(new RegExp(`^(?!.*([ft][pn]).*\\1)${PRICE}(,${PRICE})*$`), PRICE_FORMS)),
-        prices,
-      ],
-      PRICE_FORMS,
-    ),
-  ),
+  cost: v.optional(v.union([v.pipe(v.string(), v.regex(PRICES, PRICE_FORMS)), prices], PRICE_FORMS)),
   top: v.optional(
     v.union(
       [

@@ -109,7 +109,8 @@ describe('a prediction of two classes', () => {
     const dataset = await loadWith({ s, y }, { prediction: 's', ...options });
     const { kind, threshold, logit } = dataset.predictions[0];
     const squashed = [...scoresOf(dataset, 1)];
-    expect([kind, logit.centre]).toEqual(['scores', cut]);
+    const inUsersUnits = logit.centre + logit.scale * Math.log(threshold / (1 - threshold));
+    expect([kind, inUsersUnits]).toEqual(['scores', expect.closeTo(cut, 9)]);
     expect(squashed.map((p) => p >= threshold)).toEqual(each((i) => s(i) >= cut));
     expectClose(
       squashed.map((p) => logit.centre + logit.scale * Math.log(p / (1 - p))),

@@ -7,16 +7,23 @@ import { Checkbox, Dropdown } from '../../ui/toolkit';
 import { metricTitle } from '../../wording';
 import { ColumnPicker, OptionList } from './controls';
 import { PredictionControls } from './predictions';
+import { TermControls } from './terms';
 import { withRole } from './with-role';
 
 function MetricList({ host, report }: WithHost & WithReport): VNode {
   const { metric } = host.options;
   const least = report.columns.find(({ role }) => role === 'target')?.train.min ?? null;
-  // RMSLE is evaluated only when it is asked for. Every other metric is, if the model can have it.
-  const canTakeLog = report.task === 'regression' && least !== null && least >= 0;
-  const offered = METRICS.filter(
-    (id) => id === metric || (id === 'rmsle' && canTakeLog) || leadOf(report, id),
-  );
+  const { classes, task } = report;
+  const ranks = classes?.curves || classes?.calibration;
+  // These are evaluated only when they are asked for. Every other metric is, if the model can have it.
+  const onRequest: Partial<Record<MetricId, unknown>> = {
+    rmsle: task === 'regression' && least !== null && least >= 0,
+    auc: ranks,
+    'average-precision': ranks,
+    specificity: classes,
+    'precision-at-top': classes?.curves,
+  };
+  const offered = METRICS.filter((id) => id === metric || Boolean(onRequest[id]) || leadOf(report, id));
   const automatic = !metric && report.lead ? `${metricTitle(report.lead.metric)} (auto)` : 'Automatic';
   return (
     <Dropdown<MetricId | ''>
@@ -73,6 +80,7 @@ export function Subject({ host }: WithHost): VNode {
           onChange={(positive) => host.change({ positive, threshold: undefined })}
         />
       )}
+      {hasTarget && <TermControls host={host} />}
       <ColumnPicker
         label="Rows grouped by"
         none="No groups"

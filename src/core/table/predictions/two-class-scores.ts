@@ -75,18 +75,23 @@ function fromProbabilities({ column, scored }: ScoredClass, threshold = 0.5): Cl
 function fromScores(given: ScoredClass, threshold?: number): ClassScores {
   const { column, scored, classes } = given;
   const { name, values } = column;
-  const { cut, reason } = threshold === undefined ? naturalCut(given) : { cut: threshold, reason: undefined };
+  const { cut, reason } = naturalCut(given);
   const farthest = maximum(values.train.map((score) => Math.abs(score - cut)));
   const scale = Math.max(Math.sqrt(variance(values.train)) || 0, farthest / LARGEST_LOGIT) || 1;
   const message = `${quoteColumn(name)} holds scores rather than probabilities; it is taken to predict ${quoteCell(classes.names[scored])} from ${formatNumber(cut)} up, ${reason}. You can set another threshold.`;
   const at = { side: 'train', column: name } as const;
+  // About the natural cut whatever the threshold, so that moving that leaves the scores as they are.
+  const squash = (score: number): number => 1 / (1 + Math.exp((cut - score) / scale));
+  const atThreshold = squash(threshold ?? cut);
   return {
     kind: 'scores',
-    scores: twoColumns(values, scored, (score) => 1 / (1 + Math.exp((cut - score) / scale))),
+    scores: twoColumns(values, scored, squash),
+    threshold: scored === classes.positive ? atThreshold : 1 - atThreshold,
     logit: { centre: cut, scale: scored === classes.positive ? scale : -scale },
-    findings: reason
-      ? [{ code: 'score-threshold', severity: 'info', message, hints: [hint('threshold')], at }]
-      : [],
+    findings:
+      threshold === undefined
+        ? [{ code: 'score-threshold', severity: 'info', message, hints: [hint('threshold')], at }]
+        : [],
   };
 }
 
