@@ -2,6 +2,7 @@
 import { hint } from '../../findings';
 import { formatCount, listWords, quoteColumn } from '../../format';
 import type { ColumnType, Options } from '../../options';
+import type { ColumnCells } from '../../formats/column-builder';
 import { kindOfLevels } from '../../formats/column-types';
 import { isCode } from '../../formats/numbers';
 import { CLOCK_UNITS, splitUnit } from '../../formats/quantities';
@@ -9,10 +10,16 @@ import { kindOf } from '../../formats/readings';
 import type { CellType } from '../../formats/table-source';
 import { countOf } from '../../formats/tally';
 import { quoteCell } from '../../formats/wording';
-import type { JoinedColumn } from '../columns/join';
+import type { Pair } from '../columns/pairs';
+import type { DataColumn } from '../dataset';
 import { cellOf, headerOf, type Note, type Slot } from '../notes';
 
-type Column = Omit<JoinedColumn, 'notes'>;
+export interface TypedColumn extends Pair {
+  data: DataColumn;
+  /** The user's choice of type. */
+  givenType?: ColumnType;
+  cells: Map<Slot, ColumnCells>;
+}
 
 const WORDS = { number: 'numbers', date: 'dates', category: 'text' };
 const LEVELS_JUDGED = 200;
@@ -34,7 +41,7 @@ export function retype(
   };
 }
 
-function categoryNotes({ name, data, cells }: Column, types: Options['types']): Note[] {
+function categoryNotes({ name, data, cells }: TypedColumn, types: Options['types']): Note[] {
   const [[slot, first]] = cells;
   if (!('levels' in data) || !('codes' in first)) return [];
   const [column, at, kind] = [quoteColumn(name), headerOf(slot, name), kindOfLevels(first)];
@@ -57,7 +64,7 @@ function categoryNotes({ name, data, cells }: Column, types: Options['types']): 
   return [{ code: 'mixed-units', severity: 'warning', message, at }];
 }
 
-function unitNotes({ name, cells }: Column): Note[] {
+function unitNotes({ name, cells }: TypedColumn): Note[] {
   const column = quoteColumn(name);
   const filled = [...cells].filter(([slot]) => ownType(slot) !== null);
   const units = filled.map(([, own]) =>
@@ -93,7 +100,7 @@ function unitNotes({ name, cells }: Column): Note[] {
   return [{ code: 'unit-dropped', severity: 'info', message: `${column} ${how}.`, at }];
 }
 
-function flagNotes({ name, cells }: Column): Note[] {
+function flagNotes({ name, cells }: TypedColumn): Note[] {
   return [...cells].flatMap(([slot, { tally }]): Note[] => {
     if (!tally.flagged) return [];
     const [{ row, text }] = tally.flagged.first;
@@ -102,7 +109,7 @@ function flagNotes({ name, cells }: Column): Note[] {
   });
 }
 
-export function typeNotes(column: Column, types: Options['types']): Note[] {
+export function typeNotes(column: TypedColumn, types: Options['types']): Note[] {
   const { name, train, test, data, givenType } = column;
   const [ours, theirs] = [ownType(train), ownType(test)];
   const own =

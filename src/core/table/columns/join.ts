@@ -8,23 +8,18 @@ import { quoteCell } from '../../formats/wording';
 import { commonType, readSlots, shareConvention } from './agree';
 import { cellNotes } from '../cells/cell-notes';
 import { centuryNotes, lastYearOf, withLastYear } from '../cells/centuries';
-import type { DataColumn } from '../dataset';
 import { followConvention } from '../cells/follow-reading';
 import { mergeLevels } from '../cells/levels';
 import { headerOf, type Note, type Slot } from '../notes';
 import { slotsOf, type Pair } from './pairs';
 import type { SavedReading } from '../cells/saved-reading';
-import { typeNotes } from '../cells/type-notes';
+import { typeNotes, type TypedColumn } from '../cells/type-notes';
 
 /** A column with one type across the files, over all their rows. */
-export interface JoinedColumn extends Pair {
-  data: DataColumn;
-  /** The user's choice of type. */
-  givenType?: ColumnType;
+export interface JoinedColumn extends TypedColumn {
   hasTooManyLevels: boolean;
   /** The last year that two digits stand for. */
   lastYear: number;
-  cells: Map<Slot, ColumnCells>;
   notes: Note[];
 }
 

@@ -1,11 +1,12 @@
 // `--sample`: which test rows it must keep, and what the report says of it.
+import type { StageCache } from '../../runtime/cache';
 import { formatCount, plural } from '../../format';
 import type { Options } from '../../options';
 import { isMissing } from '../../formats/numbers';
 import type { LabelledRows } from '../../formats/reservoir';
 import type { Sources } from '../../formats/source';
 import { Table } from '../../formats/table';
-import type { LoadContext } from '../files';
+import type { ReadContext } from '../../formats/table-source';
 import { findNamed } from '../columns/lookup';
 import type { InputFile } from '../notes';
 import { hasHeader, namedSlots } from '../columns/pairs';
@@ -21,7 +22,7 @@ export interface Labelled {
 async function ofLabelsFile(
   table: Table,
   target: string | undefined,
-  context: LoadContext,
+  context: ReadContext,
 ): Promise<Labelled> {
   const slots = namedSlots({ source: 'labels', table });
   const label = findNamed(slots, target ?? '') ?? slots.at(-1);
@@ -40,7 +41,7 @@ async function ofLabelsFile(
 export async function findLabelled(
   { testLabels, test }: Sources,
   options: Options,
-  context: LoadContext,
+  context: ReadContext & { cache: StageCache },
 ): Promise<Labelled> {
   const target = options.target ?? undefined;
   const listed = testLabels
