@@ -1,9 +1,6 @@
 import { type Matrix, sortedSample } from '../numeric/matrix';
-import { trees } from '../numeric/tree-kernels';
 
-export const BINS = 32;
-const ROWS_FOR_CUTS = 1024;
-const BLOCK_ROWS = 256;
+const BINS = 32;
 
 /** Ascending cuts that split the values into at most `bins` groups of like size. */
 export function cutsOfSorted(sorted: Float64Array, bins: number): number[] {
@@ -21,23 +18,8 @@ export function cutsOfSorted(sorted: Float64Array, bins: number): number[] {
 }
 
 /** For each column, the cuts of at most BINS groups. */
-export function quantileCuts(x: Matrix, rows = ROWS_FOR_CUTS): Float64Array[] {
+export function quantileCuts(x: Matrix, rows: number): Float64Array[] {
   return Array.from({ length: x.cols }, (_, j) =>
     Float64Array.from(cutsOfSorted(sortedSample(x, j, rows), BINS)),
   );
-}
-
-/** Each entry's bin, row by row. */
-export function binsOf({ rows, cols, data }: Matrix, cuts: Float64Array[]): Uint8Array {
-  const bins = new Uint8Array(rows * cols);
-  const [table, block, found] = trees.reserve(BINS * cols, BLOCK_ROWS * cols, (BLOCK_ROWS * cols) / 8);
-  trees.view(table, BINS * cols).fill(Infinity);
-  cuts.forEach((own, j) => trees.put(table + 8 * BINS * j, own));
-  for (let start = 0; start < rows; start += BLOCK_ROWS) {
-    const count = Math.min(BLOCK_ROWS, rows - start);
-    trees.put(block, data, start * cols, count * cols);
-    trees.kernels.writeBins(block, count, cols, table, found);
-    bins.set(new Uint8Array(trees.kernels.memory.buffer, found, count * cols), start * cols);
-  }
-  return bins;
 }

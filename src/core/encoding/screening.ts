@@ -1,15 +1,15 @@
 // Sure independence screening (Fan and Lv, 2008), by an analysis of variance over each column's bins.
-import { binsOf, quantileCuts } from './binning';
+import { quantileCuts } from './binning';
 import { tabulate } from '../numeric/buffers';
 import type { Matrix } from '../numeric/matrix';
 import { normalTail } from '../numeric/distributions';
-import { ascendingOrder, mean, variance } from '../numeric/summary';
+import { ascendingOrder, countBelow, mean, variance } from '../numeric/summary';
 
 const GROUPS = 8;
 const ROWS_FOR_CUTS = 256;
 
 /** How much each column says of the responses. */
-export interface Relevance {
+export interface Association {
   /** The χ² of its bins' means, less the degrees of freedom. */
   excess: Float64Array;
   /** The smaller of that χ²'s p-value and that of a trend over the bins, doubled. */
@@ -28,8 +28,10 @@ export function binSums(x: Matrix, responses: Float64Array[], foldOf: Uint8Array
   const cuts = quantileCuts(x, ROWS_FOR_CUTS).map((all) =>
     all.length < GROUPS ? all : all.filter((_, k) => k % 4 === 3),
   );
-  const bins = binsOf(x, cuts);
-  const { rows, cols } = x;
+  const { rows, cols, data } = x;
+  const bins = new Uint8Array(rows * cols);
+  for (let i = 0, at = 0; i < rows; i++)
+    for (let j = 0; j < cols; j++, at++) if (cuts[j].length) bins[at] = countBelow(cuts[j], data[at]);
   const width = responses.length + 1;
   const scale = Math.sqrt(mean(responses.map(variance))) || 1;
   const byFold = Array.from({ length: folds }, () => new Float64Array(cols * GROUPS * width));
@@ -54,7 +56,7 @@ function roughTail(statistic: number, freedom: number): number {
 }
 
 /** From the rows of these folds alone. */
-export function relevanceOf(parts: BinSums[]): Relevance {
+export function relevanceOf(parts: BinSums[]): Association {
   const { responses, cols } = parts[0];
   const width = responses + 1;
   const sums = new Float64Array(parts[0].sums.length);

@@ -67,12 +67,13 @@ export function fitBlend(
   if (!(distance > 0)) return { share: 1 / 2, lean: 0, neverNegative };
   if (!Number.isFinite(distance)) return { share: 0, lean: 0, neverNegative };
   const lean = ridgeLoss / (VARIANCE_TO_HALVE * distance);
-  const pull = ridge.map((error, i) => (error - trees[i]) / (1 + lean * members.variance[i]));
+  const regressor = ridge.map((error, i) => (error - trees[i]) / (1 + lean * members.variance[i]));
   const noise = Math.min(
     ridgeLoss,
     average((i) => trees[i] ** 2),
   );
   const prior = noise / (effectiveRows(weights) * SHARE_DEVIATION ** 2);
-  const share = (prior / 2 - average((i) => pull[i] * trees[i])) / (prior + average((i) => pull[i] ** 2));
+  const share =
+    (prior / 2 - average((i) => regressor[i] * trees[i])) / (prior + average((i) => regressor[i] ** 2));
   return { share: clamp(share, 0, 1), lean, neverNegative };
 }

@@ -79,7 +79,7 @@ function evaluate({ design, y, penalties }: LogisticProblem, coefficients: Float
 }
 
 /** Convergence is quadratic: after a step that gains this little log likelihood, next to nothing is left. */
-const LAST_GAIN = 0.15;
+const GAIN_TOLERANCE = 0.15;
 
 /** Newton's method with step halving. Coefficients that `start` lacks begin at 0. */
 export function fitLogisticRegression(problem: LogisticProblem, start: ArrayLike<number> = []): LogisticFit {
@@ -98,7 +98,7 @@ export function fitLogisticRegression(problem: LogisticProblem, start: ArrayLike
       );
       if (tried.loss <= from.loss + 1e-9) fit = tried;
     }
-    if (fit === from || gain < LAST_GAIN) break;
+    if (fit === from || gain < GAIN_TOLERANCE) break;
   }
   return fit;
 }

@@ -3,17 +3,12 @@ import { KernelModule } from './wasm';
 
 type KernelName =
   | 'addLeafValues'
-  | 'applyTree'
   | 'findLeaves'
   | 'growLeafwise'
-  | 'growTree'
-  | 'heldOutLoss'
   | 'sampleRows'
-  | 'writeBins'
   | 'writeGradients'
   | 'writeLeafValues'
   | 'writeMeans'
-  | 'writePairs'
   | 'writeRootGains';
 
 /** Their parameters are described in src/kernels/trees. */

@@ -2,10 +2,10 @@
 // and the test rows' class probabilities are qₖ·rₖ/W. No test label is read.
 import { screenFeatures } from '../encoding/screening';
 import { applyStack, fitStack } from '../learners/stacking';
-import { crossFitTrees } from '../learners/trees/cross-fit';
+import { fitBoostedTrees } from '../learners/trees/cross-fit';
 import { concatenate, pick, sharedFloat64, tabulate } from '../numeric/buffers';
 import { columnMeans } from '../numeric/column-means';
-import { columnOf, type Matrix, matrixOf, pickColumns, pickRows, stackRows, zeros } from '../numeric/matrix';
+import { columnOf, type Matrix, matrixOf, pickColumns, pickRows, stackRows } from '../numeric/matrix';
 import { times, transposeTimes } from '../numeric/products';
 import { sampleIndices, seededRandom } from '../numeric/random';
 import { maximum, sum } from '../numeric/summary';
@@ -27,11 +27,11 @@ function priorRatios({ train, test }: PerSide<Matrix>): Float64Array {
   const before = columnMeans(train);
   let ratios: Float64Array = before.map(() => 1);
   for (let step = 0, moved = 1; step < MOST_STEPS && moved > TOLERANCE; step++) {
-    const pulls = transposeTimes(
+    const responsibilities = transposeTimes(
       test,
       times(test, ratios).map((weight) => 1 / weight),
     );
-    const next = ratios.map((ratio, k) => (ratio * pulls[k]) / test.rows / before[k]);
+    const next = ratios.map((ratio, k) => (ratio * responsibilities[k]) / test.rows / before[k]);
     moved = maximum(next.map((ratio, k) => before[k] * Math.abs(ratio - ratios[k])));
     ratios = next;
   }
@@ -92,8 +92,8 @@ export const findPriorShift = defineTask(
 
     const pooled = stackRows(pickRows(x.train, rows.train), pickRows(x.test, rows.test));
     const inputs = pickColumns(pooled, screenFeatures(pooled, isTest, MOST_FEATURES));
-    const settings = { link: 'logit', folds: 3, rate: 0.2, rounds: 50, patience: 5, leastLeaf: 4 } as const;
-    const { heldOut } = crossFitTrees(inputs, isTest, zeros(0, inputs.cols), random, settings);
+    const settings = { link: 'logit', folds: 3, rate: 0.2, rounds: 50, patience: 5, leastLeaf: 16 } as const;
+    const { heldOut } = fitBoostedTrees(inputs, isTest, random, settings);
     const byInputs = heldOut.map((chance) => Math.log(chance / (1 - chance)));
     if (!(gain > LEAST_EXPLAINED * gainOf([byPriors, byInputs], isTest))) return null;
 

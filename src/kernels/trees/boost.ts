@@ -1,13 +1,15 @@
 // A round of boosting, but for growing the tree. Links: identity, log (Poisson), logit, and softmax.
+// TWEEDIE is the log link with variance μ^1.5: gradient (y − μ)/√μ, and curvature √μ.
 // Scores and means are f64, `outputs` to a row. Under softmax `y` is the class's index.
 import { exponentiate } from '../dense/exponential';
 
+const TWEEDIE = -1;
 const IDENTITY = 0;
 const LOG = 1;
 const LOGIT = 2;
 const SOFTMAX = 3;
 /** A Newton step is held within this, since a leaf of nearly certain rows has almost no curvature. */
-const LONGEST_STEP = 4.0;
+const MAX_NEWTON_STEP = 4.0;
 
 /** Writes every row's means, and returns the weighted loss of the rows from `heldFrom` on. */
 export function writeMeans(
@@ -36,9 +38,10 @@ export function writeMeans(
     const observed = load<f64>(y + (i << 3));
     const mean = load<f64>(link == SOFTMAX ? own + ((<i32>observed) << 3) : own);
     const chance = link == LOGIT && observed == 0 ? 1 - mean : mean;
-    loss +=
-      load<f64>(weights + (i << 3)) *
-      (link < LOGIT ? (observed - mean) * (observed - mean) : -Math.log(chance + 1e-12));
+    // Tweedie's deviance is 4(√y − √μ)²/√μ.
+    const error = link == TWEEDIE ? Math.sqrt(observed) - Math.sqrt(mean) : observed - mean;
+    const squared = link == TWEEDIE ? (error * error) / Math.sqrt(mean) : error * error;
+    loss += load<f64>(weights + (i << 3)) * (link < LOGIT ? squared : -Math.log(chance + 1e-12));
   }
   return loss;
 }
@@ -78,7 +81,8 @@ export function writeGradients(
     const i = load<i32>(chosen + (at << 2));
     const observed = load<f64>(y + (i << 3));
     const own = means + ((i * outputs) << 3);
-    let gradient = f32x4.replace_lane(f32x4.splat(0), 0, <f32>(observed - load<f64>(own)));
+    const curvature = link == TWEEDIE ? Math.sqrt(load<f64>(own)) : 1;
+    let gradient = f32x4.replace_lane(f32x4.splat(0), 0, <f32>((observed - load<f64>(own)) / curvature));
     if (link == SOFTMAX) {
       gradient = v128.load(sketch + ((<i32>observed) << 4));
       for (let k = 0; k < outputs; k++) {
@@ -87,7 +91,7 @@ export function writeGradients(
       }
     }
     const cell = f32x4.mul(
-      f32x4.replace_lane(gradient, 3, 1),
+      f32x4.replace_lane(gradient, 3, <f32>curvature),
       f32x4.splat(<f32>load<f64>(weights + (i << 3))),
     );
     squares = f32x4.add(squares, f32x4.mul(cell, f32x4.replace_lane(gradient, 3, 1)));
@@ -117,7 +121,8 @@ export function writeLeafValues(
   for (let at = 0; at < count; at++) {
     const i = load<i32>(chosen + (at << 2));
     const observed = load<f64>(y + (i << 3));
-    const weight = load<f64>(weights + (i << 3));
+    let weight = load<f64>(weights + (i << 3));
+    if (link == TWEEDIE) weight /= Math.sqrt(load<f64>(means + (i << 3)));
     const first = sums + ((<i32>load<u8>(leaves + i) * outputs) << 4);
     for (
       let k = 0, cell = first, own = means + ((i * outputs) << 3);
@@ -128,7 +133,7 @@ export function writeLeafValues(
       store<f64>(cell, load<f64>(cell) - weight * mean);
       store<f64>(
         cell,
-        load<f64>(cell, 8) + weight * (link == IDENTITY ? 1 : link == LOG ? mean : mean * (1 - mean)),
+        load<f64>(cell, 8) + weight * (link == IDENTITY ? 1 : link <= LOG ? mean : mean * (1 - mean)),
         8,
       );
     }
@@ -137,7 +142,7 @@ export function writeLeafValues(
   }
   for (let at = 0; at < leafCount * outputs; at++) {
     const step = load<f64>(sums + (at << 4)) / (load<f64>(sums + (at << 4), 8) + penalty);
-    const held = link == IDENTITY ? step : max(-LONGEST_STEP, min(LONGEST_STEP, step));
-    store<f64>(values + (at << 3), quantum * nearest((rate * held) / quantum));
+    const clipped = link == IDENTITY ? step : max(-MAX_NEWTON_STEP, min(MAX_NEWTON_STEP, step));
+    store<f64>(values + (at << 3), quantum * nearest((rate * clipped) / quantum));
   }
 }

@@ -4,6 +4,7 @@ import { COLUMN_BYTES, scanLevels, scanNumber, scoreOf, setRules, SPLIT_BYTES, w
 /** A leaf: its best split, then its first row, its end, its histograms' address and its gain. */
 const LEAF_BYTES = SPLIT_BYTES + 16;
 const LEAVES = memory.data(128 * LEAF_BYTES, 16);
+const DEPTHS = memory.data(128);
 const MOVES = memory.data(128);
 
 let bins: usize = 0;
@@ -135,6 +136,7 @@ export function growLeafwise(
   work: usize,
   splits: usize,
   mostLeaves: i32,
+  mostDepth: i32,
   cutStep: i32,
   cutPhase: i32,
 ): i32 {
@@ -142,6 +144,7 @@ export function growLeafwise(
   setRules(leastLeaf, penalty, variance, cutStep, cutPhase);
   accumulate(histograms, rows, rows + (count << 2));
   describeLeaf(0, rows, rows + (count << 2), histograms, leastLeaf);
+  store<u8>(DEPTHS, 0);
   let leaves = 1;
   for (; leaves < mostLeaves; leaves++, splits += SPLIT_BYTES) {
     let record = LEAVES;
@@ -153,7 +156,12 @@ export function growLeafwise(
     if (load<i32>(splits, 8) >= 0) v128.store(splits, i32x4.splat(0), 16);
     const gain = gains + (load<i32>(record, 4) << 3);
     store<f64>(gain, load<f64>(gain) + load<f32>(record, 44));
-    if (leaves + 1 == mostLeaves) continue;
+    const depth = load<u8>(DEPTHS + load<i32>(record)) + 1;
+    store<u8>(DEPTHS + load<i32>(record), depth);
+    store<u8>(DEPTHS + leaves, depth);
+    store<f32>(record, 0, 44);
+    store<f32>(LEAVES + leaves * LEAF_BYTES, 0, 44);
+    if (leaves + 1 == mostLeaves || <i32>depth == mostDepth) continue;
 
     const from = load<usize>(record, 32);
     const to = load<usize>(record, 36);

@@ -130,7 +130,7 @@ test.each([
   ['group', 20],
   ['time', 15],
 ])('rows that go together by %s count as one', (by, size) => {
-  expect(timesChanged(20, (seed) => clustered(seed, by, { size }))).toBeLessThanOrEqual(1);
+  expect(timesChanged(60, (seed) => clustered(seed, by, { size }))).toBeLessThanOrEqual(3);
   expect(timesChanged(5, (seed) => clustered(seed, by, { size, offset: 2 }))).toBe(5);
 });
 

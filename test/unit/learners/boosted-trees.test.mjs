@@ -43,3 +43,35 @@ it('keeps a fit as plain data, which predicts a row alike in any batch', () => {
   expect(misfit(fresh, all, corner)).toBeLessThan(0.1 * variance(y));
   expect([...predictBoostedTrees(structuredClone(model), pickRows(fresh, [7, 3]))]).toEqual([all[7], all[3]]);
 });
+
+it('grows no deeper than asked, so stumps add up to an additive model', () => {
+  const y = tabulate(x.rows, (i) => corner(rowOf(x, i)));
+  const corners = matrixOf(4, 4, (i, j) => (j === 0 ? i % 2 : j === 2 ? i >> 1 : 0.5) * 1.6 - 0.8);
+  const interaction = (depth) => {
+    const [neither, first, second, both] = crossFitTrees(x, y, corners, random, { depth }).others;
+    return both - first - second + neither;
+  };
+  expect(interaction(1)).toBeCloseTo(0, 9);
+  expect(interaction(2)).toBeCloseTo(1, 1);
+});
+
+it.each(['identity', 'log'])('fits alike in any unit, and a response of zeros, under the %s link', (link) => {
+  const y = tabulate(x.rows, (i) => 1 + corner(rowOf(x, i)));
+  const inUnit = (unit) =>
+    crossFitTrees(
+      x,
+      y.map((value) => value * unit),
+      fresh,
+      seededRandom(1),
+      { link },
+    ).others;
+  for (const unit of [1e-30, 1e30])
+    expect(
+      misfit(
+        fresh,
+        inUnit(unit).map((value) => value / unit),
+        (row) => 1 + corner(row),
+      ),
+    ).toBeLessThan(0.01);
+  expect(mean(inUnit(0))).toBe(0);
+});

@@ -2,7 +2,6 @@ import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { expand } from '../../../src/core/learners/ridge/bases';
 import { rankScalesOf, toRanks } from '../../../src/core/encoding/ranks';
-import { binsOf, quantileCuts } from '../../../src/core/encoding/binning';
 import { likelihoodOf } from '../../../src/core/learners/logistic-regression';
 import { matrixOf, rowOf } from '../../../src/core/numeric/matrix';
 import { multiply, times, transposeTimes } from '../../../src/core/numeric/products';
@@ -85,15 +84,6 @@ it('interpolates ranks between knots, and holds them beyond', () => {
       return ranks[k - 1] + ((ranks[k] - ranks[k - 1]) * (value - knots[k - 1])) / (knots[k] - knots[k - 1]);
     });
     expectClose(toRanks(x, scales).data, plain);
-  });
-});
-
-it('bins each value by the cuts below it', () => {
-  forShapes((rows, cols) => {
-    const [cuts, x] = [quantileCuts(draw(rows, cols)), draw(rows, cols, 2)];
-    expect([...binsOf(x, cuts)]).toEqual(
-      entrywise(x, (value, j) => cuts[j].filter((cut) => cut < value).length),
-    );
   });
 });
 

@@ -10,7 +10,7 @@ function check(cells, testWeights) {
   const dataset = datasetOf(cells);
   const values = perSide((side) => new Float64Array(dataset.files[side].rows).fill(1));
   if (testWeights) values.test.set(testWeights);
-  return checkSupport(dataset, { values }, inlineExecutor, { modelled: dataset.inputs, worthless: [] });
+  return checkSupport(dataset, { values }, inlineExecutor, { modelled: dataset.inputs, unimportant: [] });
 }
 const codes = ({ findings }) => findings.map(({ code }) => code);
 

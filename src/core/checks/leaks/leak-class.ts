@@ -8,7 +8,7 @@ import { rowKeys } from '../row-keys';
 /** The rows that a leak may get wrong, as a share of those that the commonest class gets wrong. */
 const EXCEPTIONS = 0.01;
 /** The largest chance, over all columns, that levels are so pure by luck. */
-const LUCK = 1e-5;
+const FAMILYWISE_ERROR_RATE = 1e-5;
 /**
  * Rows within half its standard deviation of the next class are 14% of a uniform class that was cut there, and
  * 24% of a half-normal one. Of two normal classes that happen not to overlap they are a row or two.
@@ -44,7 +44,7 @@ function levelsNameClasses(byClass: Float64Array[], columns: number): boolean {
   const pure = [...commonest.values()];
   if (rows - sum(pure) > EXCEPTIONS * (rows - maximum(sizes))) return false;
   const logChance = sum(pure.map((count) => Math.log(sum(sizes.map((size) => (size / rows) ** count)))));
-  return logChance < Math.log(LUCK / columns);
+  return logChance < Math.log(FAMILYWISE_ERROR_RATE / columns);
 }
 
 /** As a refund is 0 for all who stayed, and for none who left. */

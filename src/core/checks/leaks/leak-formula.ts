@@ -13,7 +13,7 @@ const ROWS_FOR_PAIRS = 48;
 /** The logarithm of the largest chance, over all sets of columns, that a fit so close is luck. */
 const LOG_CHANCE = -20;
 /** A fit that leaves more of the variance than this is not an identity spoilt by a few gaps. */
-const SPOILT_BY_GAPS = 0.3;
+const MOST_UNEXPLAINED_TO_RETRY = 0.3;
 /** Three coefficients and a constant fit a target of a few values by luck. */
 const FEWEST_VALUES_FOR_PAIRS = 16;
 
@@ -90,7 +90,7 @@ export function findSum(x: Matrix, y: Float64Array, retry = true): number[] | nu
     const best = pruned.unexplained <= EXACT ? pruned : found;
     return isBeyondChance(x, best) ? best.chosen : null;
   }
-  if (!retry || found.unexplained > SPOILT_BY_GAPS) return null;
+  if (!retry || found.unexplained > MOST_UNEXPLAINED_TO_RETRY) return null;
   // A gap is encoded as exactly 0, and spoils the identity in its row.
   const leading = found.chosen.slice(0, 4);
   const whole = indicesWhere(x.rows, (i) => leading.every((j) => x.data[i * x.cols + j] !== 0));

@@ -51,7 +51,7 @@ export function measureMemorisation(
     const features = screenFeatures(train.x, y, MOST_FEATURES);
     const trees = crossFitTrees(pickColumns(train.x, features), y, pickColumns(test.x, features), random, {
       ...TREES,
-      ...(train.scores.cols > 1 && { link: 'logit', leastLeaf: 1 }),
+      ...(train.scores.cols > 1 && { link: 'logit' }),
     });
     columnOf(train.scores, k).forEach((score, i) => {
       const [departure, residual] = [score - trees.heldOut[i], y[i] - trees.heldOut[i]];

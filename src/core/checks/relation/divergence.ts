@@ -6,7 +6,7 @@ import { asColumn, joinColumns, pickRows } from '../../numeric/matrix';
 import type { Random } from '../../numeric/random';
 import { sum, weightedMean } from '../../numeric/summary';
 import { type PerSide, perSide, type Side } from '../../sides';
-import type { LabelledRows } from './pooled-rows';
+import type { PooledRows } from './pooled-rows';
 import type { Overlap } from './relation-test';
 
 /** Keeps one confident miss from ruling a mean of logarithms. */
@@ -24,7 +24,7 @@ export function overlapMeans(values: Float64Array, { rows, sideResidual }: Overl
 
 /** For every row, the mean of `y` as trees learn it from one side's rows, each of which is held out. */
 export function fitOnSide(
-  labelled: LabelledRows,
+  labelled: PooledRows,
   side: Side,
   y: Float64Array,
   random: Random,
@@ -42,7 +42,7 @@ export function fitOnSide(
 
 /** log(s₀/s₁) + (s₁² + (f₁ − f₀)²)/(2s₀²) − ½, for means f and noise sds s. `deviations` are y − f₀. */
 function normalDivergence(
-  labelled: LabelledRows,
+  labelled: PooledRows,
   deviations: Float64Array,
   overlap: Overlap,
   random: Random,
@@ -60,12 +60,12 @@ function normalDivergence(
 }
 
 /** The mean of log q₁(y|x) − log q₀(y|x), with q fitted on each side. Classes beyond the leading ones count as one. */
-function classDivergence(labelled: LabelledRows, overlap: Overlap, random: Random): number {
+function classDivergence(labelled: PooledRows, overlap: Overlap, random: Random): number {
   const { x, responses } = labelled;
   const rest = tabulate(x.rows, (i) => 1 - sum(responses.map((indicator) => indicator[i])));
   const indicators = responses.length > 1 && rest.includes(1) ? [...responses, rest] : responses;
-  const fit = (rows: LabelledRows, side: Side): Float64Array[] =>
-    indicators.map((y) => fitOnSide(rows, side, y, random, { link: 'logit', leastLeaf: 1, depth: 3 }));
+  const fit = (rows: PooledRows, side: Side): Float64Array[] =>
+    indicators.map((y) => fitOnSide(rows, side, y, random, { link: 'logit', depth: 3 }));
   const logLikelihood = (chances: Float64Array[], i: number): number => {
     const row = chances.map((own) => own[i]);
     const own = indicators.findIndex((indicator) => indicator[i] === 1);
@@ -82,7 +82,7 @@ function classDivergence(labelled: LabelledRows, overlap: Overlap, random: Rando
 
 /** Null where a number has no noise. `deviations` are the first residuals, less the model's own bias. */
 export function estimateD1(
-  labelled: LabelledRows,
+  labelled: PooledRows,
   deviations: Float64Array,
   overlap: Overlap,
   random: Random,

@@ -10,7 +10,7 @@ import { leadingResponses, meanSquares, residualsOf, responseOf } from '../respo
 import { rowKeys } from '../row-keys';
 
 /** Training rows first. */
-export interface LabelledRows {
+export interface PooledRows {
   /** The inputs that matter, then the weight, the expected loss and the model's scores. */
   x: Matrix;
   trainRows: number;
@@ -63,7 +63,7 @@ export function poolLabelled(
   scored: ScoredRows,
   testGroups: ArrayLike<number> | undefined,
   random: Random,
-): LabelledRows {
+): PooledRows {
   const rows = perSide((side) => {
     const { loss } = scored[side];
     const labelled = indicesWhere(loss.length, (i) => Number.isFinite(loss[i]));

@@ -1,13 +1,13 @@
 // Whether a row's side says anything about its residual once its inputs are known. This is Shah and Peters'
 // generalised covariance measure: both the side and the residual are predicted from the inputs, and what is
 // left of each is correlated. An error in one prediction biases it only as far as the other is wrong too.
-import { crossFitTrees } from '../../learners/trees/cross-fit';
+import { fitBoostedTrees } from '../../learners/trees/cross-fit';
 import { indicesWhere, pick, tabulate } from '../../numeric/buffers';
 import { normalTail } from '../../numeric/distributions';
-import { columnOf, type Matrix, zeros } from '../../numeric/matrix';
+import { columnOf, type Matrix } from '../../numeric/matrix';
 import type { Random } from '../../numeric/random';
 import { ascendingOrder, clamp, dot, mean, sum, variance, weightedMean } from '../../numeric/summary';
-import type { LabelledRows } from './pooled-rows';
+import type { PooledRows } from './pooled-rows';
 
 /** The rows in the region that both sides cover. */
 export interface Overlap {
@@ -30,16 +30,15 @@ const SLOPE_RANGE = 3;
 const TREES = { rate: 0.15, rounds: 80, patience: 8, depth: 3 };
 
 function heldOutFit(
-  { x, units }: LabelledRows,
+  { x, units }: PooledRows,
   y: Float64Array,
   random: Random,
   link: 'identity' | 'logit',
 ): Float64Array {
-  const settings = { ...TREES, link, units, leastLeaf: link === 'logit' ? 1 : 8 };
-  return crossFitTrees(x, y, zeros(0, x.cols), random, settings).heldOut;
+  return fitBoostedTrees(x, y, random, { ...TREES, link, units }).heldOut;
 }
 
-export function findOverlap(labelled: LabelledRows, random: Random): Overlap {
+export function findOverlap(labelled: PooledRows, random: Random): Overlap {
   const { x, trainRows, units } = labelled;
   const isTest = tabulate(x.rows, (i) => Number(i >= trainRows));
   const chances = heldOutFit(labelled, isTest, random, 'logit');
@@ -113,7 +112,7 @@ function slopeContrasts(x: Matrix, overlap: Overlap, residuals: Float64Array): C
  * level. Bonferroni's correction shares the significance among these families, and within each.
  */
 export function testRelation(
-  labelled: LabelledRows,
+  labelled: PooledRows,
   overlap: Overlap,
   random: Random,
 ): { changed: boolean; pValue: number } {

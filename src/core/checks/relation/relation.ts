@@ -6,7 +6,7 @@ import { seededRandom } from '../../numeric/random';
 import { dot, sum, variance } from '../../numeric/summary';
 import { type PerSide, perSide } from '../../sides';
 import { estimateD1, fitOnSide, overlapMeans } from './divergence';
-import { type LabelledRows, poolLabelled } from './pooled-rows';
+import { type PooledRows, poolLabelled } from './pooled-rows';
 import { findOverlap, testRelation } from './relation-test';
 import type { RelationReport } from './result';
 
@@ -38,7 +38,7 @@ const TABLE_1 = {
   both: ['Covariate shift and functional relation change', 'B₁ = D₁', 'B₁ ≤ M·B₀ + D₁ + 1'],
 };
 
-function countUnits({ units, trainRows }: LabelledRows, rows: Uint32Array): PerSide<number> {
+function countUnits({ units, trainRows }: PooledRows, rows: Uint32Array): PerSide<number> {
   return perSide(
     (side) =>
       new Set(rows.filter((row) => row < trainRows === (side === 'train')).map((row) => units.unitOf[row]))
@@ -58,7 +58,7 @@ function unavailable(reason: string, { shiftDetected }: RelationContext): Relati
   };
 }
 
-function isBiased({ residuals, trainRows }: LabelledRows, deviations: Float64Array[]): boolean {
+function isBiased({ residuals, trainRows }: PooledRows, deviations: Float64Array[]): boolean {
   const [before, after] = [residuals, deviations].map((columns) =>
     columns.map((values) => values.subarray(0, trainRows)),
   );

@@ -1,5 +1,5 @@
 // Which encoded inputs the ridge takes. A wide table is screened, so that no decomposition grows with its width.
-import { binSums, mostRelevant, type Relevance, relevanceOf } from '../../encoding/screening';
+import { binSums, mostRelevant, type Association, relevanceOf } from '../../encoding/screening';
 import { indicesWhere, pick } from '../../numeric/buffers';
 import type { Matrix } from '../../numeric/matrix';
 import { FOLDS, type RegressionProblem } from './problem';
@@ -36,7 +36,7 @@ function varyingColumns({ rows, cols, data }: Matrix): number[] {
   return Array.from(indicesWhere(cols, varies));
 }
 
-function screen(varying: number[], { excess, pValues }: Relevance): number[] {
+function screen(varying: number[], { excess, pValues }: Association): number[] {
   const sorted = pick(pValues, varying).sort();
   const limit = sorted.findLast((p, k) => p <= (FALSE_DISCOVERY_RATE * (k + 1)) / sorted.length) ?? -1;
   const strongest = new Set(mostRelevant(pick(excess, varying), FEWEST_SCREENED));

@@ -1,11 +1,11 @@
 // Boosted trees as a model: one set for each fold, stopped at a common round, and averaged on the link's scale.
 import type { DataColumn } from '../../table/dataset';
 import { type BinSource, binSources, type TreeInput } from '../../encoding/tree-inputs';
-import { indicesWhere, sharedFloat64, tabulate } from '../../numeric/buffers';
+import { sharedFloat64, tabulate } from '../../numeric/buffers';
 import { type Matrix, rowOf, zeros } from '../../numeric/matrix';
 import { indexOfMinimum, sum } from '../../numeric/summary';
 import { defineTask, type Executor, type RowRange, rowRanges } from '../../runtime/executor';
-import { boostFold, type TreeData } from './boost';
+import { boostFold, rowsOfFold, type TreeData } from './boost';
 import { firstTrees, type Forest, joinForests, sumTrees, withUsedInputs } from './forest';
 import { treeSettings } from './settings';
 import type { TreeTarget } from './target';
@@ -40,7 +40,7 @@ function toScores(sums: Matrix, start: number[], sets: number): Matrix {
 const heldOutScores = defineTask(
   'heldOutScores',
   (request: { forest: Forest; sources: BinSource[]; rows: Uint32Array; start: number[] }): Matrix =>
-    toScores(sumTrees(request.forest, request.sources, request.rows), request.start, 1),
+    toScores(sumTrees([request.forest], request.sources, request.rows)[0], request.start, 1),
 );
 
 /** `only` limits the work to some folds, whose rows alone get held-out scores. */
@@ -50,11 +50,7 @@ export async function fitTrees(problem: TreeProblem, executor: Executor, only?: 
   const { link, start, y } = target;
   const settings = treeSettings(rows.length, link);
   const folds = (only ?? [...new Array(training.foldCount).keys()])
-    .map((fold) => ({
-      stream: `trees ${fold}`,
-      held: indicesWhere(rows.length, (i) => foldOf[i] === fold),
-      fitted: indicesWhere(rows.length, (i) => foldOf[i] !== fold),
-    }))
+    .map((fold) => ({ stream: `trees ${fold}`, ...rowsOfFold(foldOf, fold) }))
     .filter(({ held }) => held.length > 0);
   const data = { link, start, y, lossWeights, fitWeights, bins, columns };
   const boosted = await Promise.all(
@@ -66,7 +62,7 @@ export async function fitTrees(problem: TreeProblem, executor: Executor, only?: 
     sum(boosted.map(({ losses }) => losses[Math.min(round, losses.length - 1)])),
   );
   const rounds = Math.max(0, indexOfMinimum(totals));
-  const forests = boosted.map(({ forest }) => firstTrees(forest, rounds));
+  const forests = boosted.map((own) => firstTrees(own.forests[0], rounds));
 
   const heldOut = zeros(rows.length, start.length);
   await Promise.all(
@@ -96,7 +92,7 @@ interface Pass extends Omit<TreeModel, 'inputs'> {
 }
 
 const scoreRange = defineTask('scoreRange', ({ forest, sources, range, start, sets, out }: Pass): void => {
-  out.set(toScores(sumTrees(forest, sources, range), start, sets).data, range.start * start.length);
+  out.set(toScores(sumTrees([forest], sources, range)[0], start, sets).data, range.start * start.length);
 });
 
 function passes({ inputs, ...model }: TreeModel, columns: DataColumn[], out: Float64Array): Pass[] {

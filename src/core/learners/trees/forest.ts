@@ -31,30 +31,20 @@ export function firstTrees({ outputs, sizes, splits, values }: Forest, count: nu
   };
 }
 
-function joined<T extends Uint8Array | Int32Array | Float64Array>(
-  parts: T[],
-  make: (length: number) => T,
-): T {
-  const all = make(parts.reduce((total, part) => total + part.length, 0));
-  parts.reduce((at, part) => (all.set(part, at), at + part.length), 0);
-  return all;
-}
-
 export function joinForests(forests: Forest[], outputs: number): Forest {
+  const joined = <Part extends 'sizes' | 'splits' | 'values'>(
+    part: Part,
+    Type: new (length: number) => Forest[Part],
+  ): Forest[Part] => {
+    const all = new Type(forests.reduce((total, forest) => total + forest[part].length, 0));
+    forests.reduce((at, forest) => (all.set(forest[part], at), at + forest[part].length), 0);
+    return all;
+  };
   return {
     outputs,
-    sizes: joined(
-      forests.map(({ sizes }) => sizes),
-      (length) => new Uint8Array(length),
-    ),
-    splits: joined(
-      forests.map(({ splits }) => splits),
-      (length) => new Int32Array(length),
-    ),
-    values: joined(
-      forests.map(({ values }) => values),
-      (length) => new Float64Array(length),
-    ),
+    sizes: joined('sizes', Uint8Array),
+    splits: joined('splits', Int32Array),
+    values: joined('values', Float64Array),
   };
 }
 
@@ -71,14 +61,19 @@ export function withUsedInputs(forest: Forest): { used: number[]; forest: Forest
 
 const BLOCK_ROWS = 1024;
 
-/** The sum of the trees' values for each row, given as a list or a range. */
+/** For each forest, the sum of its trees' values for each row, given as a list or a range. */
 export function sumTrees(
-  { outputs, sizes, splits, values }: Forest,
+  forests: Forest[],
   sources: BinSource[],
   rows: Uint32Array | { start: number; end: number },
-): Matrix {
+): Matrix[] {
+  const { outputs, splits, values } = joinForests(forests, forests[0].outputs);
   const list = rows instanceof Uint32Array ? rows : indicesBetween(rows.start, rows.end);
-  const data = new Float64Array(list.length * outputs);
+  const totals = forests.map(() => ({
+    rows: list.length,
+    cols: outputs,
+    data: new Float64Array(list.length * outputs),
+  }));
   const [splitsAt, valuesAt, bins, leaves, scores] = trees.reserve(
     splits.length / 2,
     values.length,
@@ -93,14 +88,17 @@ export function sumTrees(
   for (let start = 0; start < list.length; start += BLOCK_ROWS) {
     const count = Math.min(BLOCK_ROWS, list.length - start);
     writeTreeBins(sources, list.subarray(start, start + count), block, BLOCK_ROWS);
-    const sums = trees.view(scores, count * outputs).fill(0);
-    for (let t = 0, split = splitsAt, value = valuesAt; t < sizes.length; t++) {
-      findLeaves(bins, BLOCK_ROWS, count, split, sizes[t], leaves);
-      addLeafValues(leaves, count, value, outputs, scores);
-      split += 4 * SPLIT_LENGTH * sizes[t];
-      value += 8 * outputs * (sizes[t] + 1);
-    }
-    data.set(sums, start * outputs);
+    let [split, value] = [splitsAt, valuesAt];
+    forests.forEach(({ sizes }, k) => {
+      const sums = trees.view(scores, count * outputs).fill(0);
+      for (const size of sizes) {
+        findLeaves(bins, BLOCK_ROWS, count, split, size, leaves);
+        addLeafValues(leaves, count, value, outputs, scores);
+        split += 4 * SPLIT_LENGTH * size;
+        value += 8 * outputs * (size + 1);
+      }
+      totals[k].data.set(sums, start * outputs);
+    });
   }
-  return { rows: list.length, cols: outputs, data };
+  return totals;
 }

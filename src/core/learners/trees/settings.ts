@@ -3,12 +3,13 @@ import type { TreeLink } from './forest';
 
 export interface TreeSettings {
   leaves: number;
+  depth: number;
   rate: number;
   /** The most trees to a fold. */
   rounds: number;
   /** A fold stops after this many rounds without progress in its held-out loss. */
   patience: number;
-  /** The fewest rows in a leaf. */
+  /** The fewest rows in a leaf; under Tweedie's loss, the least curvature. */
   leastLeaf: number;
   /** Added to a leaf's rows in the gain of a split. */
   splitPenalty: number;
@@ -29,6 +30,7 @@ export function treeSettings(rows: number, link: TreeLink): TreeSettings {
   const classes = link === 'logit' || link === 'softmax';
   return {
     leaves: small ? 16 : 31,
+    depth: 31,
     rate: link === 'softmax' ? 0.15 : small ? 0.08 : 0.1,
     rounds: 400,
     patience: 20,

@@ -21,12 +21,19 @@ export interface TreeTarget extends TreeScale {
 /** Counts and prices are more skewed than this, and their effects multiply. */
 const LEAST_SKEW_FOR_LOG = 0.5;
 
-export function numberTarget(labels: Float64Array): TreeTarget {
+/** Without a `link`, the labels' skew chooses one. */
+export function numberTarget(labels: Float64Array, link?: 'identity' | 'log'): TreeTarget {
   const unit = unitOf(labels);
   const y = labels.map((value) => value / unit);
   const [centre, spread] = [mean(y), Math.sqrt(variance(y)) || 1];
-  if (y.every((value) => value >= 0) && skewness(y) > LEAST_SKEW_FOR_LOG) {
-    return { link: 'log', centre: 0, scale: centre * unit, y: y.map((value) => value / centre), start: [0] };
+  if (link ? link === 'log' : y.every((value) => value >= 0) && skewness(y) > LEAST_SKEW_FOR_LOG) {
+    return {
+      link: 'log',
+      centre: 0,
+      scale: centre * unit,
+      y: y.map((value) => value / (centre || 1)),
+      start: [0],
+    };
   }
   const standardised = y.map((value) => (value - centre) / spread);
   return { link: 'identity', centre: centre * unit, scale: spread * unit, y: standardised, start: [0] };

@@ -7,7 +7,7 @@ import type { Distribution } from '../result';
 
 const DAY_MS = 86_400_000;
 /** In widths of a bin, as in the kernel that counts: 0.3 belongs in the bin that starts at 0.30000000000000004. */
-const NUDGE = 1e-9;
+const EDGE_TOLERANCE = 1e-9;
 
 /** Bins of one width. */
 interface Grid {
@@ -79,7 +79,7 @@ export function histogram(
     isDate ? formatDate(value) : formatResolved(value, Math.min(width, Math.abs(value)) || width);
   const labels = Array.from({ length: bins }, (_, b) => {
     const [below, above] = [
-      b === 0 && range.min < start - NUDGE * width,
+      b === 0 && range.min < start - EDGE_TOLERANCE * width,
       b === bins - 1 && range.max >= edges[bins],
     ];
     if (below && above) return `${farthest(range.min)} to ${farthest(range.max)}`;

@@ -1,4 +1,4 @@
-// Values that differ only by float32 rounding, or by a hair against their spacing, are the same value. It matters
+// Values that differ only by float32 rounding, or negligibly against their spacing, are the same value. It matters
 // where many rows are tied: 0.1 against 0.10000000149 would otherwise move a whole step of the distribution.
 import { type DataColumn, isNumeric } from '../../table/dataset';
 import { sharedFloat64 } from '../../numeric/buffers';
@@ -7,13 +7,13 @@ import { type PerSide, perSide, SIDES } from '../../sides';
 import { sortedSample } from './bulk';
 
 /** As a share of the least distance between two different values. */
-const HAIR = 0.01;
+const RELATIVE_TOLERANCE = 0.01;
 const FLOAT32_EPSILON = 2 ** -23;
 /** The relative error that a few operations on doubles leave. */
 const DOUBLE_NOISE = 1e-14;
 
 /** Most columns show no tie in this many values, and so have no value that holds a tenth of the rows. */
-const FIRST_LOOK = 48;
+const PILOT_ROWS = 48;
 
 /** The values that one side repeats, ascending. */
 interface Ties {
@@ -44,12 +44,12 @@ function snap(value: number, { values, spacing }: Ties): number {
   const nearest = values[isBelowNearer ? above - 1 : above];
   const areWhole = Number.isInteger(value) && Number.isInteger(nearest);
   const rounding = areWhole ? 0 : Math.min(FLOAT32_EPSILON * Math.abs(nearest), spacing / 4);
-  const hair = areWhole || spacing === Infinity ? 0 : HAIR * spacing;
-  return Math.abs(value - nearest) <= Math.max(rounding, hair) ? nearest : value;
+  const tolerance = areWhole || spacing === Infinity ? 0 : RELATIVE_TOLERANCE * spacing;
+  return Math.abs(value - nearest) <= Math.max(rounding, tolerance) ? nearest : value;
 }
 
 function snapped(values: PerSide<Float64Array>): PerSide<Float64Array> {
-  if (SIDES.every((side) => tiesOf(sortedSample(values[side], FIRST_LOOK)).values.length === 0))
+  if (SIDES.every((side) => tiesOf(sortedSample(values[side], PILOT_ROWS)).values.length === 0))
     return values;
   const samples = perSide((side) => sortedSample(values[side]));
   for (const reference of SIDES) {
@@ -67,7 +67,7 @@ function snapped(values: PerSide<Float64Array>): PerSide<Float64Array> {
 
 const known = new WeakMap<DataColumn, DataColumn>();
 
-/** The column with each value that is a hair from a tied one replaced by it; the same object if none is. */
+/** The column with each value that is within the tolerance of a tied one replaced by it; the same object if none is. */
 export function withSameValues(column: DataColumn): DataColumn {
   if (!isNumeric(column) || column.type === 'date') return column;
   const cached = known.get(column);
@@ -82,7 +82,7 @@ export function withSameValues(column: DataColumn): DataColumn {
 export function roundingAt(end: number, min: number, max: number): number {
   const float32 = FLOAT32_EPSILON * Math.abs(end);
   // Values that float32 could not tell apart across their range have not been through it.
-  const isCoarse = max > min && float32 > HAIR * (max - min);
+  const isCoarse = max > min && float32 > RELATIVE_TOLERANCE * (max - min);
   if (min > max) return 0;
   return Number.isInteger(end) || isCoarse ? DOUBLE_NOISE * Math.abs(end) : float32;
 }

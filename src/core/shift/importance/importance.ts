@@ -1,4 +1,4 @@
-// What a column is worth: how much the held-out loss rises when it is hidden. The responses are the target, and the
+// Permutation importance: how much the held-out loss rises when it is hidden. The responses are the target, and the
 // size of each model's errors, since a column may bear on the noise alone.
 import { type DataColumn, type Dataset, isNumeric } from '../../table/dataset';
 import { type Folds, foldsOfRows } from '../../table/folds/folds';
@@ -11,16 +11,16 @@ import type { Executor } from '../../runtime/executor';
 import type { Cells } from './hide-columns';
 import { type Measured, measureResponse, type Problem } from './loss-rise';
 
-export interface Worth {
+export interface ColumnImportance {
   /** The extra loss of a row in which the column is hidden: squared error in the target's units, or error rate. */
   cost: number;
   /** The largest rise among the responses, as a share of that response's held-out squared error. */
-  bearing: number;
+  importance: number;
 }
 
 /** These bound the time. */
 const [MOST_ROWS, MOST_CLASSES, MOST_MODELS] = [3000, 8, 3];
-/** This share of a response is held in at each end, or a few wild rows would make every column look worthless. */
+/** This share of a response is held in at each end, or a few wild rows would make every column look unimportant. */
 const WINSORISED = 0.005;
 
 /** Winsorised, and divided by its range, which is returned as `scale`. */
@@ -58,24 +58,24 @@ function cellsAt(column: DataColumn, rows: Uint32Array): Cells {
   return { codes: Int32Array.from(pick(column.codes.train, rows)), levels: column.levels.length };
 }
 
-export interface WorthRequest {
+export interface ImportanceRequest {
   columns: DataColumn[];
   /** Those of `columns` that are measured even if screening finds nothing in them. */
   forced: DataColumn[];
-  /** Whether to measure the bearing on the size of the errors too, which doubles the time. */
+  /** Whether to measure the importance for the size of the errors too, which doubles the time. */
   onErrors: boolean;
   /** Of every training row. */
   folds: Folds;
   seed: number;
 }
 
-/** The worth of each of `request.columns`. */
-export async function measureWorth(
+/** The importance of each of `request.columns`. */
+export async function measureImportance(
   dataset: Dataset,
   outcome: Outcome,
-  request: WorthRequest,
+  request: ImportanceRequest,
   executor: Executor,
-): Promise<Worth[]> {
+): Promise<ColumnImportance[]> {
   const { seed } = request;
   const inputs = dataset.inputs.toSorted((a, b) => (a.name < b.name ? -1 : 1));
   const rows = sampleIndices(dataset.files.train.rows, MOST_ROWS, seededRandom(seed, 'worth rows'));
@@ -109,6 +109,6 @@ export async function measureWorth(
   };
   return request.columns.map((_, k) => ({
     cost: cost(k),
-    bearing: Math.max(...responses.map(({ shares }) => shares[k])),
+    importance: Math.max(...responses.map(({ shares }) => shares[k])),
   }));
 }

@@ -9,17 +9,17 @@ import type { ColumnReport } from '../result';
 import { separatesFiles } from '../columns/separation';
 import { designEffects } from '../columns/units';
 import { findUnseenCells, type UnseenCells } from '../support/unseen';
-import { measureWorth, type Worth } from './importance';
+import { measureImportance, type ColumnImportance } from './importance';
 
 export interface Relevance {
-  /** They separate the files but have no bearing. Largest shift first. */
+  /** They separate the files but have no importance. Largest shift first. */
   setAside: DataColumn[];
   /** What the models see. */
   modelled: DataColumn[];
   /** What the weights see: not a time that separates the files, nor a column with many unseen cells. */
   weighed: DataColumn[];
   /** Inputs whose unseen gaps and levels cost nothing. */
-  worthless: DataColumn[];
+  unimportant: DataColumn[];
   /** For each test row, 1 if a weighed input holds an unseen gap or level; null if none does. */
   incomplete: Uint8Array | null;
   /** For each test row, the extra expected loss from such cells; null if none costs anything. */
@@ -27,10 +27,10 @@ export interface Relevance {
 }
 
 /** Hiding a column of pure noise seldom raises a held-out loss by more than this share. */
-const NO_BEARING = 0.01;
-/** Columns that each bear too little to count may not add up to more than this. */
-const NO_BEARING_IN_ALL = 0.03;
-/** With fewer independent training rows, finding no bearing says nothing. */
+const NEGLIGIBLE_IMPORTANCE = 0.01;
+/** Columns that are each negligible may not add up to more than this. */
+const NEGLIGIBLE_TOTAL_IMPORTANCE = 0.03;
+/** With fewer independent training rows, finding no importance says nothing. */
 const FEWEST_ROWS = 50;
 /** Each costs a pass of the trees. Where more columns than this separate the files, the rest stay inputs. */
 const MOST_MEASURED = 16;
@@ -54,17 +54,20 @@ function isConstant(column: DataColumn, side: Side): boolean {
   return !cells.some((cell) => cell !== first && filled(cell));
 }
 
-/** Training cannot show the bearing of a column that it holds constant, unless that only names each file. */
+/** Training cannot show the importance of a column that it holds constant, unless that only names each file. */
 const variesOnlyInTest = (column: DataColumn): boolean =>
   isConstant(column, 'train') && !isConstant(column, 'test');
 
-function harmlessAmong(separators: DataColumn[], worth: Map<DataColumn, Worth>): DataColumn[] {
-  const bearing = (column: DataColumn): number => worth.get(column)?.bearing ?? Infinity;
+function harmlessAmong(
+  separators: DataColumn[],
+  importances: Map<DataColumn, ColumnImportance>,
+): DataColumn[] {
+  const importance = (column: DataColumn): number => importances.get(column)?.importance ?? Infinity;
   let total = 0;
   const harmless = separators
-    .filter((column) => bearing(column) <= NO_BEARING)
-    .sort((a, b) => bearing(a) - bearing(b))
-    .filter((column) => (total += bearing(column)) <= NO_BEARING_IN_ALL);
+    .filter((column) => importance(column) <= NEGLIGIBLE_IMPORTANCE)
+    .sort((a, b) => importance(a) - importance(b))
+    .filter((column) => (total += importance(column)) <= NEGLIGIBLE_TOTAL_IMPORTANCE);
   return separators.filter((column) => harmless.includes(column));
 }
 
@@ -92,12 +95,12 @@ function markIncomplete(
 /** Held-out training rows already pay for the levels that are unseen by chance, so only the excess is charged. */
 function costOfRows(
   unseen: UnseenCells[],
-  worth: Map<DataColumn, Worth>,
+  importances: Map<DataColumn, ColumnImportance>,
   testRows: number,
 ): Float64Array | null {
   let costs: Float64Array | null = null;
   for (const { column, rows, chanceShare } of unseen) {
-    const cost = (worth.get(column)?.cost ?? 0) * (1 - (chanceShare * testRows) / rows.length);
+    const cost = (importances.get(column)?.cost ?? 0) * (1 - (chanceShare * testRows) / rows.length);
     if (!(cost > 0)) continue;
     costs ??= new Float64Array(testRows);
     for (const row of rows) costs[row] += cost;
@@ -110,7 +113,7 @@ export function allRelevant({ inputs }: Dataset): Relevance {
     setAside: [],
     modelled: inputs,
     weighed: inputs,
-    worthless: [],
+    unimportant: [],
     incomplete: null,
     unseenCost: null,
   };
@@ -131,7 +134,7 @@ export async function findRelevance(
   const forced = asked.slice(0, MOST_MEASURED);
   const measured =
     outcome && asked.length > 0 && files.train.rows >= FEWEST_ROWS
-      ? await measureWorth(
+      ? await measureImportance(
           dataset,
           outcome,
           { columns: asked, forced, onErrors: separators.length > 0, folds, seed },
@@ -139,28 +142,30 @@ export async function findRelevance(
         )
       : [];
   const designEffectOf = designEffects(units);
-  const worth = new Map(
-    measured.map(({ cost, bearing }, k) => {
+  const importances = new Map(
+    measured.map(({ cost, importance }, k) => {
       const canTell =
         !variesOnlyInTest(asked[k]) && files.train.rows / designEffectOf(asked[k]).train >= FEWEST_ROWS;
-      return [asked[k], { cost, bearing: canTell ? bearing : Infinity }];
+      return [asked[k], { cost, importance: canTell ? importance : Infinity }];
     }),
   );
 
-  const setAside = harmlessAmong(separators.slice(0, MOST_MEASURED), worth);
-  const worthless = withUnseen.filter((column) => (worth.get(column)?.bearing ?? Infinity) <= NO_BEARING);
+  const setAside = harmlessAmong(separators.slice(0, MOST_MEASURED), importances);
+  const unimportant = withUnseen.filter(
+    (column) => (importances.get(column)?.importance ?? Infinity) <= NEGLIGIBLE_IMPORTANCE,
+  );
   const modelled = inputs.filter((column) => !setAside.includes(column));
   const isSeparatingTime = (column: DataColumn): boolean =>
     column.name === time?.name && separators.includes(column);
   const remaining = unseen.filter(({ column }) => !setAside.includes(column));
   const { marks, givenUp } = markIncomplete(remaining, files.test.rows);
-  const costly = remaining.filter(({ column }) => !worthless.includes(column));
+  const costly = remaining.filter(({ column }) => !unimportant.includes(column));
   return {
     setAside,
     modelled,
     weighed: modelled.filter((column) => !givenUp.includes(column) && !isSeparatingTime(column)),
-    worthless,
+    unimportant,
     incomplete: marks,
-    unseenCost: costOfRows(costly, worth, files.test.rows),
+    unseenCost: costOfRows(costly, importances, files.test.rows),
   };
 }

@@ -18,7 +18,7 @@ interface FarCell {
 }
 
 /** Test cells that hold one thing which training never does: a level, or with code -1 a gap. */
-interface Novelty {
+interface UnseenValue {
   code: number;
   /** At most `ROWS_LISTED`. */
   firstRows: number[];
@@ -35,7 +35,7 @@ export interface Outside {
   /** How many cells are past the range, and the farthest of them. */
   beyond: number;
   farthest: FarCell[];
-  novelties: Novelty[];
+  unseenValues: UnseenValue[];
 }
 
 export function rowsOutside(
@@ -106,7 +106,7 @@ export const numbersOutside = defineTask(
       max,
       beyond: beyondRows.length,
       farthest: farthestOf(beyondRows, distanceOf),
-      novelties:
+      unseenValues:
         gapRows.length > 0
           ? [{ code: -1, firstRows: [...gapRows.subarray(0, ROWS_LISTED)], count: gapRows.length }]
           : [],
@@ -131,11 +131,11 @@ export const levelsOutside = defineTask(
         ? indicesWhere(codes.length, (row) => seen(codes[row]) === times)
         : new Uint32Array(0);
     const rows = rowsSeen(test, 0);
-    const novelties = new Map<number, Novelty>();
+    const unseenValues = new Map<number, UnseenValue>();
     for (const row of rows) {
-      const novelty = novelties.get(test[row]) ?? { code: test[row], firstRows: [], count: 0 };
-      if (novelty.count++ < ROWS_LISTED) novelty.firstRows.push(row);
-      novelties.set(test[row], novelty);
+      const unseen = unseenValues.get(test[row]) ?? { code: test[row], firstRows: [], count: 0 };
+      if (unseen.count++ < ROWS_LISTED) unseen.firstRows.push(row);
+      unseenValues.set(test[row], unseen);
     }
     return {
       rows: unseenAllowed ? new Uint32Array(0) : rows,
@@ -144,7 +144,7 @@ export const levelsOutside = defineTask(
       max: NaN,
       beyond: 0,
       farthest: [],
-      novelties: [...novelties.values()],
+      unseenValues: [...unseenValues.values()],
     };
   },
 );

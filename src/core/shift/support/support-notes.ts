@@ -31,12 +31,12 @@ export interface Complaint {
   rows: number;
   /** The first few of those, where there may be several. */
   firstRows?: number[];
-  /** An unseen gap or level in a column that is worth nothing: the row stays supported. */
+  /** An unseen gap or level in a column of no importance: the row stays supported. */
   harmless?: boolean;
 }
 
 /** Something that training never holds ranks with a value this far past its range. */
-const NOVELTY_DISTANCE = 0.5;
+const UNSEEN_DISTANCE = 0.5;
 /** Chance seldom takes a value this far, so it is a warning even where the count raises no alarm. */
 const STRIKING_DISTANCE = 1;
 
@@ -50,13 +50,13 @@ function describeValue(value: number, { min, max }: Outside, isDate: boolean): s
 }
 
 export function complaintsOn(column: DataColumn, outside: Outside, harmless: boolean): Complaint[] {
-  const novel = outside.novelties.map(({ code, firstRows, count }): Complaint => {
+  const novel = outside.unseenValues.map(({ code, firstRows, count }): Complaint => {
     const place = {
       row: firstRows[0],
       firstRows,
       harmless,
       column: column.name,
-      distance: NOVELTY_DISTANCE,
+      distance: UNSEEN_DISTANCE,
       rows: count,
     };
     return code < 0 || isNumeric(column)
@@ -78,7 +78,7 @@ export function complaintsOn(column: DataColumn, outside: Outside, harmless: boo
 /** `excess` is the row's weight over the limit, above 1. */
 export function sparseComplaint(row: number, weight: number, excess: number): Complaint {
   const note = `lies where training rows are very sparse (importance weight ${formatNumber(weight)})`;
-  return { kind: 'sparse-training', row, distance: NOVELTY_DISTANCE * (1 - 1 / excess), note, rows: 1 };
+  return { kind: 'sparse-training', row, distance: UNSEEN_DISTANCE * (1 - 1 / excess), note, rows: 1 };
 }
 
 export function sentenceOf({ column, note, rows }: Complaint): string {

@@ -79,13 +79,13 @@ function worstRows(complaints: Complaint[], { origins }: Dataset): RowNote[] {
 /**
  * A test row is unsupported if it leaves a training range, holds a level or a gap that training never does,
  * or has a weight above ΣW/9, past which no 90% interval can be given. Later times are expected, so the time
- * column does not count; nor does a gap or a level in a column that is worth nothing.
+ * column does not count; nor does a gap or a level in a column of no importance.
  */
 export async function checkSupport(
   dataset: Dataset,
   weights: Weights,
   executor: Executor,
-  { modelled, worthless }: Pick<Relevance, 'modelled' | 'worthless'>,
+  { modelled, unimportant }: Pick<Relevance, 'modelled' | 'unimportant'>,
   units: PerSide<Folds> | null = null,
 ): Promise<Support> {
   const { train, test } = weights.values;
@@ -93,7 +93,7 @@ export async function checkSupport(
   const lone = new Set<number>();
   const unlisted = { 'outside-training': 0, 'sparse-training': 0 };
   const checkColumn = async (column: DataColumn): Promise<Complaint[]> => {
-    const harmless = worthless.includes(column);
+    const harmless = unimportant.includes(column);
     const outside = await scan(
       column,
       { unseenAllowed: harmless, unitOf: units?.train.unitOf ?? null },

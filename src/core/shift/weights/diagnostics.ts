@@ -11,16 +11,16 @@ const BINS = 30;
 const LOWEST_EDGE = 1e-4;
 const FEWEST_EFFECTIVE_ROWS = 30;
 /** Weights whose effective rows are this share of all rows are too alike to have a tail. */
-const ALIKE = 0.95;
+const UNIFORM_ESS_SHARE = 0.95;
 /** A heavy tail does no harm while no row holds this share of the weight. */
 const HARMLESS_SHARE = 0.01;
 /** Weights have failed if an input still lies this much farther from the test rows than chance explains. */
 const UNBALANCED = 0.3;
 const LISTED_ROWS = 20;
 /** A row is listed only if it counts for noticeably more than one. */
-const HEAVY = 1.5;
+const LEAST_LISTED_WEIGHT = 1.5;
 
-type Judgement = Pick<WeightsReport, 'reliable' | 'reason'>;
+type Reliability = Pick<WeightsReport, 'reliable' | 'reason'>;
 
 function histogram(weights: Float64Array, largest: number): WeightsReport['histogram'] {
   let smallest = largest;
@@ -41,11 +41,11 @@ function judgeSpread(
   effective: number,
   largestShare: number,
   paretoK: number | null,
-): Judgement {
+): Reliability {
   const uneven = effective < rows / 2;
   if (uneven && effective < FEWEST_EFFECTIVE_ROWS) {
-    const worth = `${Math.round(effective)} of the ${formatCount(rows)} training rows`;
-    return { reliable: false, reason: `The weights leave only about ${worth} in effect.` };
+    const share = `${Math.round(effective)} of the ${formatCount(rows)} training rows`;
+    return { reliable: false, reason: `The weights leave only about ${share} in effect.` };
   }
   const limit = paretoLimit(rows);
   if (paretoK === null || paretoK <= limit) return { reliable: true };
@@ -58,7 +58,7 @@ function judgeSpread(
 }
 
 /** Mild weights look healthy even where they have missed the shift; only the balance shows that. */
-function judgeBalance(balance: Balance[]): Judgement | null {
+function judgeBalance(balance: Balance[]): Reliability | null {
   const missed = balance.find(({ after, chance }) => after - chance > UNBALANCED);
   if (!missed) return null;
   const left = `${quoteColumn(missed.column)} still differs by ${missed.after.toFixed(2)}`;
@@ -69,7 +69,7 @@ function judgeBalance(balance: Balance[]): Judgement | null {
 }
 
 function heaviestRows(dataset: Dataset, weights: Float64Array, total: number, column?: string): RowNote[] {
-  const top = largestValues(weights, LISTED_ROWS).filter((weight) => weight >= HEAVY);
+  const top = largestValues(weights, LISTED_ROWS).filter((weight) => weight >= LEAST_LISTED_WEIGHT);
   const cutoff = top.at(0) ?? Infinity;
   let tiesLeft = top.lastIndexOf(cutoff) + 1;
   const rows: number[] = [];
@@ -97,7 +97,8 @@ export function summarizeWeights(
   const total = sum(train);
   const largest = maximum(train);
   const effective = effectiveRows(train);
-  const paretoK = effective < ALIKE * train.length ? paretoTailIndex(untruncatedTail ?? tailOf(train)) : null;
+  const paretoK =
+    effective < UNIFORM_ESS_SHARE * train.length ? paretoTailIndex(untruncatedTail ?? tailOf(train)) : null;
   const balance = measureBalance(dataset.inputs, train, dataset.files.test.rows, seed);
   const spread = judgeSpread(train.length, effective, largest / total, paretoK);
   const imbalance = spread.reliable && method !== 'none' ? judgeBalance(balance) : null;

@@ -11,7 +11,7 @@ import type { RatioModel } from './ratio';
 /** The share of an observed difference between the sides that is believed. */
 const SHARES = [1, 0.8, 0.5, 0.25];
 /** Rows × columns² that one covariance may cost. */
-const WORK = 4e8;
+const MOST_OPERATIONS = 4e8;
 
 interface Shrinkage {
   meanShare: number;
@@ -84,7 +84,7 @@ export function fitGaussian(inputs: PerSide<Matrix>, seed: number): RatioModel {
     const along = multiply(heldOut, axes.directions);
     return settings.map((shrinkage) => logRatioAlong(along, shrunkNormals(axes, shrinkage)));
   };
-  const rows = Math.round(clamp(WORK / inputs.train.cols ** 2, 4000, 20_000));
+  const rows = Math.round(clamp(MOST_OPERATIONS / inputs.train.cols ** 2, 4000, 20_000));
   const family = { settings, rows: { search: Math.min(rows, 8000), fit: rows }, tryAll, fit: fitShrunk };
   return { exactM: 1, ...tuneRatio(family, inputs, seededRandom(seed, 'gaussian ratio')) };
 }

@@ -39,9 +39,9 @@ function evaluate({ train, testMeans, penalty }: Dual, coefficients: Float64Arra
 }
 
 function newtonStep({ train, testMeans, penalty }: Dual, { coefficients, weights }: Point): Float64Array {
-  const pull = times(penalty, coefficients);
+  const penaltyGradient = times(penalty, coefficients);
   const gradient = transposeTimes(train, weights).map(
-    (total, j) => total / train.rows - testMeans[j] + pull[j],
+    (total, j) => total / train.rows - testMeans[j] + penaltyGradient[j],
   );
   const free = weights.map((weight) => (weight > 0 && weight < LARGEST_WEIGHT ? 1 / train.rows : 0));
   const curvature = gram(train, free);

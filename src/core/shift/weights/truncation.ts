@@ -6,7 +6,7 @@ import type { PerSide } from '../../sides';
 import { largestValues } from './pareto';
 
 /** Enough rows for the share of test rows that score as high to be known within a third. */
-const HEAVIEST = 10;
+const TAIL_ROWS = 10;
 
 function truncate(values: Float64Array, limit: number): void {
   for (let i = 0; i < values.length; i++) if (values[i] > limit) values[i] = limit;
@@ -23,8 +23,8 @@ export function truncateBySample(train: Float64Array, sampled: Uint32Array): voi
  * Σ(W > t) ÷ Σ(W ≤ t) ≈ p/(1 − p) over the training rows, so none may exceed Σ(W ≤ t)·p/(1 − p).
  */
 export function truncateByTestShare({ train, test }: PerSide<Float64Array>): void {
-  if (train.length <= 2 * HEAVIEST) return;
-  const [threshold] = largestValues(train, HEAVIEST + 1);
+  if (train.length <= 2 * TAIL_ROWS) return;
+  const [threshold] = largestValues(train, TAIL_ROWS + 1);
   let lighter = 0;
   for (let i = 0; i < train.length; i++) if (train[i] <= threshold) lighter += Math.exp(train[i] - threshold);
   let above = 0;
