@@ -29,7 +29,7 @@ import {
 
 export type Flags = Record<string, unknown>;
 
-/** A flag's placeholder, and its choices or its parser. */
+/** A flag's placeholder, empty for a switch, and its choices or its parser. */
 type ValueForm = [
   placeholder: string,
   accepts?: readonly string[] | ((text: string, earlier: never) => unknown),
@@ -56,7 +56,8 @@ const DATA_FLAGS = {
   sampleWeight: ['name'],
   by: ['name'],
   group: ['name'],
-  testLabels: ['file'],
+  testLabels: ['path'],
+  id: ['a,b', listValue],
   missing: ['a,b', listValue],
   sheet: ['name'],
   sample: ['n', numberValue],
@@ -65,6 +66,7 @@ const DATA_FLAGS = {
 const GATE_FLAGS = {
   failOn: ['condition', conditionsValue],
   window: ['which', ['all', 'last']],
+  includeRows: [''],
 } satisfies Partial<Record<FlagName, ValueForm>>;
 
 // Typed as the rest, so that a new option cannot compile without its flag.
@@ -100,7 +102,10 @@ const keyOf = (flag: string): string => new Option(`--${flag}`).attributeName();
 
 function optionOf(flag: string, [placeholder, accepts]: ValueForm, help: string): Option {
   const isChoice = typeof accepts === 'object';
-  const option = new Option(`--${flag} <${placeholder}>`, isChoice ? `${help}: ${accepts.join(', ')}` : help);
+  const option = new Option(
+    placeholder ? `--${flag} <${placeholder}>` : `--${flag}`,
+    isChoice ? `${help}: ${accepts.join(', ')}` : help,
+  );
   return accepts
     ? option.argParser(isChoice ? choiceValue(accepts) : (accepts as (text: string) => unknown))
     : option;
@@ -163,6 +168,7 @@ function typed(value: unknown): string {
 /** A hint as it would be typed: `--type zip=category`. */
 export function asFlag({ option, value }: Hint): string {
   if (value === undefined || value === null) return `--${value === null ? 'no-' : ''}${flagOf(option)}`;
+  if (value === true) return `--${flagOf(option)}`;
   const text = typed(value);
   return `--${flagOf(option)} ${/^[\w.,=:-]+$/.test(text) ? text : quoteCell(text)}`;
 }

@@ -49,7 +49,7 @@ async function predict(modelPath: string, path: string, flags: PredictFlags): Pr
 
   const { headings, cellsOf } = predictedCells(predictWith(model, columns, rows));
   const used = usedIndices(origins);
-  const chunks = joinableCsv({ lines: origins.lines, ids }, headings, (row) =>
+  const chunks = joinableCsv({ lines: origins.lines, ids: ids ? [ids] : [] }, headings, (row) =>
     used[row] < 0 ? ','.repeat(headings.length - 1) : cellsOf(used[row]),
   );
   if (flags.out === undefined) {

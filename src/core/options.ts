@@ -97,6 +97,8 @@ export const optionsSchema = v.strictObject({
   /** Left out, an id-like column whose values repeat is taken; null asks for none. */
   group: v.optional(v.nullable(text)),
   testLabels: v.optional(path),
+  /** The key that joins labels to rows. Left out, it is found. */
+  id: v.optional(v.array(text), []),
   /** Labels typed into the panel. `row` counts the test file's data rows from 0, as the exports do. */
   enteredLabels: v.optional(v.array(v.strictObject({ row: whole, label: text })), []),
   missing: v.optional(v.array(v.string()), []),
@@ -138,6 +140,8 @@ export const optionsSchema = v.strictObject({
   failOn: v.optional(v.array(v.pipe(v.string(), v.regex(CONDITION, `must be ${CONDITION_FORMS}`))), []),
   /** The test rows that `failOn` judges. */
   window: v.optional(v.picklist(['all', 'last']), 'all'),
+  /** Whether a report that is passed on holds rows' values and ids. */
+  includeRows: v.optional(v.boolean(), false),
 });
 
 export type OptionsInput = v.InferInput<typeof optionsSchema>;

@@ -98,6 +98,7 @@ export function withoutLostColumns(options: Options, has: (column: string) => bo
   const change = {
     prediction: asPrediction(predictionsOf(options).filter((name) => name.includes('*') || has(name))),
     ignore: options.ignore.filter(has),
+    id: options.id.every((name) => name === 'row' || has(name)) ? options.id : [],
     include: options.include.filter(has),
     types: options.types.filter(({ column }) => has(column)),
     weights: weightColumn === undefined || has(weightColumn) ? options.weights : undefined,

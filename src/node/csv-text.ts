@@ -24,23 +24,25 @@ export interface FileRows {
   lines: Uint32Array;
   /** For a sample: each row's index in the whole file. */
   rowNumbers?: Float64Array;
-  ids: { name: string; values: string[] } | null;
+  ids: { name: string; values: string[] }[];
 }
 
-/** A table that joins back to a file: `row`, `line`, its id column, then `names`, with `cellsOf` each row in `order`. */
+/** A table that joins back to a file: `row`, `line`, its id columns, then `names`, with `cellsOf` each row in `order`. */
 export function* joinableCsv(
   { lines, rowNumbers, ids }: FileRows,
   names: string[],
   cellsOf: (fileRow: number) => string,
   order: Uint32Array = indicesBetween(0, lines.length),
 ): Generator<string> {
-  const header = ['row', 'line', ...names];
-  if (ids) header.splice(2, 0, header.includes(ids.name) ? `${ids.name}_id` : ids.name);
+  const idNames = ids.map(({ name }) => (['row', 'line', ...names].includes(name) ? `${name}_id` : name));
+  const header = ['row', 'line', ...idNames, ...names];
   yield `${header.map(textCell).join(',')}\n`;
   for (let start = 0; start < order.length; start += ROWS_PER_CHUNK) {
     let chunk = '';
     for (const row of order.subarray(start, start + ROWS_PER_CHUNK)) {
-      chunk += `${rowNumbers?.[row] ?? row},${lines[row]},${ids ? `${textCell(ids.values[row])},` : ''}${cellsOf(row)}\n`;
+      chunk += `${rowNumbers?.[row] ?? row},${lines[row]},`;
+      for (const { values } of ids) chunk += `${textCell(values[row])},`;
+      chunk += `${cellsOf(row)}\n`;
     }
     yield chunk;
   }

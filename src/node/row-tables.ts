@@ -1,7 +1,7 @@
 // The exports that have a line for each row of a file.
 import { cellText } from '../core/table/cells/cell-text';
 import type { Dataset } from '../core/table/dataset';
-import { OWN_HEADINGS } from '../core/table/labels/label-rows';
+import { OWN_HEADINGS } from '../core/table/labels/column-pairs';
 import { usedIndices } from '../core/table/rows/row-origins';
 import { rowOf } from '../core/numeric/matrix';
 import type { Analysis, RowResults } from '../core/service/analysis';
@@ -12,9 +12,12 @@ import { type FileRows, joinableCsv, numberCell, quoted, textCell } from './csv-
 /** More than anyone labels by hand, and few enough to open in a spreadsheet. */
 const MOST_ROWS_TO_LABEL = 10_000;
 
+const isId = ({ id, key }: Dataset, name: string): boolean => name === id || key.includes(name);
+
 async function fileRows(dataset: Dataset, side: Side): Promise<FileRows> {
-  const id = dataset.columns.find(({ name, present }) => name === dataset.id && present[side]);
-  const ids = id ? { name: id.name, values: await dataset.readIds(side) } : null;
+  const ids = [];
+  for (const { name, present } of dataset.columns)
+    if (present[side] && isId(dataset, name)) ids.push({ name, values: await dataset.readIds(side, name) });
   return { ...dataset.origins[side], ids };
 }
 
@@ -23,6 +26,7 @@ function classCells(names: string[], classes: NonNullable<RowResults['classes']>
   const [cells, sets] = [names.map(textCell), classes.sets()];
   // A set such as -1|1 is no formula, although it starts like one.
   const setCell = names.every((name) => Number.isFinite(Number(name))) ? quoted : textCell;
+  const members = names.map((name) => name.replace(/[\\|]/g, '\\$&'));
   const empty = new Array<string>(names.length + 2).fill('');
   return (row) =>
     row < 0 || classes.predicted[row] < 0
@@ -30,7 +34,7 @@ function classCells(names: string[], classes: NonNullable<RowResults['classes']>
       : [
           cells[classes.predicted[row]],
           ...Array.from(rowOf(classes.probabilities, row), numberCell),
-          setCell(names.filter((_, k) => sets[row * names.length + k]).join('|')),
+          setCell(members.filter((_, k) => sets[row * names.length + k]).join('|')),
         ];
 }
 
@@ -64,12 +68,12 @@ export async function* weightsCsv({ dataset, rows: { trainWeights } }: Analysis)
 
 /** The predictions stay out of it, since they would sway whoever labels the rows. */
 export async function* toLabelCsv({ dataset, rows }: Analysis): AsyncGenerator<string> {
-  const { target, time, id, origins } = dataset;
+  const { target, time, origins } = dataset;
   const order = rows.labelOrder();
   if (!order || !target) throw new InputError('This analysis made no forecast, so it has no rows to label.');
   const shown = dataset.columns.filter(
     (column) =>
-      column.name !== id &&
+      !isId(dataset, column.name) &&
       column.present.test &&
       (['input', 'group'].includes(column.role) || column === time),
   );

@@ -10,6 +10,8 @@ import { samplingSentences } from './rows/sampling';
 import { saveReading } from './cells/save-reading';
 import { formatOf } from './file-notes';
 import type { JoinedFiles } from './files';
+import { readKeys } from './labels/keys';
+import { type RowTable, rowTableOf } from './labels/text-table';
 import { withEveryLevel } from './roles/groups';
 import type { JoinedColumn } from './columns/join';
 import {
@@ -65,6 +67,14 @@ async function readTexts(
   return slot.table.verbatim(slot.index, { executor: inlineExecutor });
 }
 
+function rowTable(files: JoinedFiles, chosen: ChosenRows, side: Side, columns: JoinedColumn[]): RowTable {
+  const slots = columns.flatMap((column) => {
+    const slot = slotOn(files, side, column);
+    return slot ? { ...slot, name: column.name } : [];
+  });
+  return rowTableOf(fileOn(files, side).table, chosen.origins[side], slots, { executor: inlineExecutor });
+}
+
 function summarize(files: JoinedFiles, chosen: ChosenRows, side: Side): FileSummary {
   const { table } = fileOn(files, side);
   const cells = files.columns.flatMap((column) => [...column.cells].filter(([slot]) => slot.table === table));
@@ -91,7 +101,7 @@ export async function assembleDataset(
   special: SpecialColumns,
   options: Options,
 ): Promise<Dataset> {
-  const { columns, time, id, notes } = assignRoles(files, chosen, special);
+  const { columns, time, id, key, notes } = assignRoles(files, chosen, special);
   if (special.group?.hasTooManyLevels) {
     const j = files.columns.indexOf(special.group);
     const texts = await perSideAsync((side) => readTexts(files, chosen, side, files.columns[j]));
@@ -141,13 +151,31 @@ export async function assembleDataset(
     weight: withRole('weight') as NumberColumn | null,
     time,
     id: id?.name ?? null,
+    key: key.map(({ name }) => name),
     findings: await toFindings([...files.notes, ...special.notes, ...chosen.notes, ...placed, ...notes]),
     locate: (addresses) => locateAll(addresses.map(find)),
     readRow: (at) =>
       readRowAt('side' in at ? find(at) : spotOnLine(files[at.source] ?? files.train, at.line)),
     sampling: samplingSentences([files.train, files.test]),
     savedReading: () => saveReading(files, inputs, options.missing),
-    readIds: (side) => readTexts(files, chosen, side, id),
+    readIds: (side, name = id?.name) =>
+      readTexts(
+        files,
+        chosen,
+        side,
+        files.columns.find((column) => column.name === name),
+      ),
+    readKeys: async (side) => {
+      const { columns: parts } = rowTable(files, chosen, side, key);
+      return key.length > 0 && parts.length === key.length ? readKeys(parts) : null;
+    },
+    rowTable: (side) =>
+      rowTable(
+        files,
+        chosen,
+        side,
+        files.columns.filter((column) => column !== special.target && !special.predicted.has(column)),
+      ),
   };
   checkValues(dataset, options, refuse);
   return dataset;

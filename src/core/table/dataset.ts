@@ -3,6 +3,7 @@ import type { ColumnType, FormatOverrides } from '../options';
 import type { Folds } from './folds/folds';
 import type { TableKind } from '../formats/table-source';
 import type { SavedReading } from './cells/saved-reading';
+import type { RowTable } from './labels/text-table';
 import type { Outcome, Prediction } from './outcome';
 import type { PerSide, Side } from '../sides';
 
@@ -90,6 +91,8 @@ export interface Dataset {
   time: NumberColumn | null;
   /** The name of the column that identifies rows, for the exports. */
   id: string | null;
+  /** The columns that together name a row in any file: the `id` option's, else the id column if it has a name. */
+  key: string[];
   findings: Finding[];
   /** Reads those rows again, to find their characters. */
   locate(addresses: CellAddress[]): Promise<Place[]>;
@@ -98,6 +101,10 @@ export interface Dataset {
   /** What `--sample` did, in a sentence for each file. */
   sampling: string[];
   savedReading(): SavedReading;
-  /** The id column as written, for each data row of one side's file. */
-  readIds(side: Side): Promise<string[]>;
+  /** The id column, or another, as written, for each data row of one side's file. */
+  readIds(side: Side, name?: string): Promise<string[]>;
+  /** For each data row of one side's file: `key` in one spelling, or ''. Keys may repeat. Null with no key. */
+  readKeys(side: Side): Promise<string[] | null>;
+  /** The columns that labels may repeat to say which row they are for. */
+  rowTable(side: Side): RowTable;
 }

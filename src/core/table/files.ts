@@ -5,7 +5,7 @@ import type { Sources } from '../formats/source';
 import { Table } from '../formats/table';
 import { fileNotes } from './file-notes';
 import { joinColumns, type JoinedColumn } from './columns/join';
-import { addLabels } from './labels/training-labels';
+import { type AddedLabels, addLabels } from './labels/training-labels';
 import { requireNamed } from './columns/lookup';
 import type { InputFile, Note, SourceName } from './notes';
 import { duplicateNotes, hasHeader, pairColumns } from './columns/pairs';
@@ -26,8 +26,8 @@ interface InputFiles {
 /** Every file's columns, matched and typed, before any row is set aside or any role given. */
 export interface JoinedFiles extends InputFiles {
   columns: JoinedColumn[];
-  /** The name of the column that the labels file supplies. */
-  labelled?: string;
+  /** What the labels file supplies. */
+  labelled?: AddedLabels;
   notes: Note[];
 }
 
@@ -97,7 +97,7 @@ async function join(files: InputFiles, options: Options, executor: Executor): Pr
   const { train, test, labels } = files;
   const target = options.target ?? undefined;
   const pairs = pairColumns(train, test, target);
-  const labelled = labels && (await addLabels(pairs, labels, train.table, target, { executor }));
+  const labelled = labels && (await addLabels(pairs, labels, train.table, options, { executor }));
   const given = new Map(
     options.types.map(({ column, type }) => [requireNamed(pairs, column, train.table.name, 'types'), type]),
   );
@@ -106,7 +106,7 @@ async function join(files: InputFiles, options: Options, executor: Executor): Pr
   const notes = [train, test, labels].flatMap((file) =>
     file ? [...fileNotes(file, options.sheet), ...duplicateNotes(file)] : [],
   );
-  return { ...files, columns, labelled: labelled?.name, notes: [...notes, ...(labelled?.notes ?? [])] };
+  return { ...files, columns, labelled, notes: [...notes, ...(labelled?.notes ?? [])] };
 }
 
 export async function loadFiles(
@@ -117,7 +117,11 @@ export async function loadFiles(
   const files = await readFiles(sources, options, context);
   const { train, test, labels } = files;
   const targetShapesColumns = labels !== undefined || (test && !(hasHeader(train) && hasHeader(test)));
-  const choices = JSON.stringify([options.types, targetShapesColumns && options.target]);
+  const choices = JSON.stringify([
+    options.types,
+    targetShapesColumns && options.target,
+    labels && options.id,
+  ]);
   return context.cache.get('joined-files', [train.table, test?.table, labels?.table, choices], () =>
     join(files, options, context.executor),
   );

@@ -38,6 +38,7 @@ export async function loadDataset(
     predictionsOf(options),
     [options.task, options.predictionScale, options.positive, options.threshold],
     weightColumnName(options),
+    options.id,
     options.sampleWeight,
     targetTransform,
     ignore,

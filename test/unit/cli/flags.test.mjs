@@ -33,7 +33,7 @@ test('every option has a flag', () => {
     --posterior weighted --noise-sd 2 --along x --seed 0 --fail-on shift --fail-on error-ratio=1.5
     --task classification --prediction-scale log --positive yes --threshold -0.5 --metric auc --group shop
     --test-labels t.csv --missing -999,? --sheet Data --sample 500 --model trees --window last
-    --cost fp=5,fn=100 --top 5% --sample-weight years --by region
+    --cost fp=5,fn=100 --top 5% --sample-weight years --by region --id shop,day --include-rows
     --fail-on data,unreliable --fail-on F1<.9 --test-encoding Shift_JIS`);
   expect(options).toEqual({
     train: 'a.csv',
@@ -64,6 +64,8 @@ test('every option has a flag', () => {
     top: '5%',
     sampleWeight: 'years',
     by: 'region',
+    id: ['shop', 'day'],
+    includeRows: true,
     seed: 0,
     failOn: ['shift', 'error-ratio=1.5', 'data', 'unreliable', 'f1<.9'],
     task: 'classification',

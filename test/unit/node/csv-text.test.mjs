@@ -35,7 +35,7 @@ test('numbers keep every digit, and the infinities their usual names', () => {
 
 test('a long table comes in pieces, with every row once', () => {
   const lines = Uint32Array.from({ length: 20_000 }, (_, row) => row + 2);
-  const chunks = [...joinableCsv({ lines, ids: null }, ['twice'], (row) => String(2 * row))];
+  const chunks = [...joinableCsv({ lines, ids: [] }, ['twice'], (row) => String(2 * row))];
   expect(chunks.length).toBeGreaterThan(2);
   expect(chunks.join('')).toBe(
     `row,line,twice\n${Array.from(lines, (line, row) => `${row},${line},${2 * row}\n`).join('')}`,
@@ -43,6 +43,6 @@ test('a long table comes in pieces, with every row once', () => {
 });
 
 test('an id column does not take the name of another', () => {
-  const [header] = joinableCsv({ lines: [], ids: { name: 'row', values: [] } }, ['weight'], String);
+  const [header] = joinableCsv({ lines: [], ids: [{ name: 'row', values: [] }] }, ['weight'], String);
   expect(header).toBe('row,line,row_id,weight\n');
 });

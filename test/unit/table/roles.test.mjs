@@ -263,7 +263,9 @@ describe('a labels file', () => {
   });
 
   test('that does not fit the rows is refused', async () => {
-    await expect(labelled('y\n1\n2\n')).rejects.toThrow('labels.csv has 2 labels, but train.csv has 3 rows');
-    await expect(labelled(',y\n0,1\n1,2\n')).rejects.toThrow('No id in labels.csv');
+    await expect(labelled('y\n1\n2\n')).rejects.toThrow(
+      'labels.csv has 2 labels for the 3 rows of train.csv',
+    );
+    await expect(labelled(',y\n0,1\n1,2\n')).rejects.toThrow('No row of labels.csv matches');
   });
 });

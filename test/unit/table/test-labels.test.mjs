@@ -18,7 +18,12 @@ async function labelsOf(files, text, options = {}) {
     ...context,
     cache: new StageCache(),
   });
-  return { labels: [...labels], codes: findings.map(({ code }) => code), findings, dataset };
+  return {
+    labels: [...labels],
+    codes: findings.filter(({ severity }) => severity !== 'info').map(({ code }) => code),
+    findings,
+    dataset,
+  };
 }
 
 describe('a labels file', () => {
@@ -59,7 +64,7 @@ describe('a labels file', () => {
   });
 
   test.each([
-    ['y\n1\n2\n', '2 labels for 6 test rows'],
+    ['y\n1\n2\n', '2 labels for the 6 rows'],
     ['id,y\nzz,1\n', 'No row of labels.csv matches'],
     ['row,y\n1.5,1\n', '"1.5" on line 2'],
     ['row,y\n1,1\n1,2\n', 'Line 3 of labels.csv gives a second'],
@@ -82,7 +87,7 @@ describe('a labels file', () => {
   test('needs `row` where ids repeat', async () => {
     const grouped = filesWith(noise, (i) => `P${i >> 1}`);
     expect((await labelsOf(grouped, 'row,id,y\n3,P1,7\n')).labels).toEqual([_, _, _, 7, _, _]);
-    await expect(labelsOf(grouped, 'id,y\nP1,7\n')).rejects.toThrow('several test rows');
+    await expect(labelsOf(grouped, 'id,y\nP1,7\n')).rejects.toThrow('several rows');
   });
 
   test("with a split, `row` counts the whole file's rows", async () => {

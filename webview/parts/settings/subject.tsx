@@ -3,9 +3,9 @@ import type { VNode } from 'preact';
 import { METRICS, type MetricId } from '../../../src/core/options';
 import { capitalized, leadOf } from '../../../src/core/report/terms';
 import { usePage, type WithHost, type WithReport } from '../../frame/context';
-import { Checkbox, Dropdown } from '../../ui/toolkit';
+import { Checkbox, Dropdown, TextField } from '../../ui/toolkit';
 import { metricTitle } from '../../wording';
-import { ColumnPicker, OptionList } from './controls';
+import { ColumnPicker, listOf, OptionList } from './controls';
 import { PredictionControls } from './predictions';
 import { TermControls } from './terms';
 import { withRole } from './with-role';
@@ -97,6 +97,14 @@ export function Subject({ host }: WithHost): VNode {
         chosen={options.time ?? report?.data.time}
         onChange={(time) => host.change({ time })}
       />
+      {hasTarget && (
+        <TextField
+          label="Labels joined by"
+          placeholder="Detect, or such as store, day"
+          value={options.id.join(', ')}
+          onChange={(text) => host.change({ id: listOf(text) })}
+        />
+      )}
       {(report?.task === 'regression' || logged) && (
         <Checkbox
           label="Fit the logarithm"

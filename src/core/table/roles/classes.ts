@@ -40,7 +40,12 @@ export function countClasses(column: DataColumn, most = MOST_CLASSES): CountedCl
   return { names: codes.map((code) => levels[code]), values: null, counts };
 }
 
-const lettersOf = (text: string): string => text.toLowerCase().replace(/[\s_]+/g, ' ');
+/** The signs in A+, <5 and 1.5 tell classes apart. A last full stop, or what stands between words, does not. */
+const lettersOf = (text: string): string =>
+  text
+    .toLowerCase()
+    .replace(/\.$/, '')
+    .replace(/[\s_]+|(?<=\p{L})[.-](?=\p{L})/gu, ' ');
 
 /** Finds the class that a text names, whatever its letter case, its way of writing a number or a truth value. */
 export function classFinder({ names, values }: Omit<Classes, 'positive'>): (text: string) => number {

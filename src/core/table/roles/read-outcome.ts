@@ -7,11 +7,12 @@ import { indicesWhere } from '../../numeric/buffers';
 import { DECIMAL_MARKS, type Options } from '../../options';
 import { InputError } from '../../runtime/errors';
 import { perSide } from '../../sides';
+import { isPlaceholderWord, withoutPlaceholders } from '../labels/placeholders';
 import { cellText } from '../cells/cell-text';
 import { classIndices, countClasses, type CountedClasses, MOST_CLASSES } from './classes';
 import type { CategoryColumn, DataColumn, NumberColumn } from '../dataset';
 import type { JoinedColumn } from '../columns/join';
-import { type Outcome, UNSEEN_CLASS } from '../outcome';
+import type { Outcome } from '../outcome';
 import { areDistinctWholes, countsRows, isCounterName, isIdName, levelSpread } from './identifiers';
 
 /** Ratings, grades and digits have at most this many values. */
@@ -92,11 +93,7 @@ function wordAmongNumbers(target: CategoryColumn): string | undefined {
   return target.levels[codes[words[0]]];
 }
 
-function classFindings(
-  target: DataColumn,
-  { names, counts }: CountedClasses,
-  test: Float64Array,
-): DraftFinding[] {
+function classFindings(target: DataColumn, { names, counts }: CountedClasses): DraftFinding[] {
   const findings: DraftFinding[] = [];
   const rare = [...names.keys()].filter((k) => counts[k] < FEWEST_CLASS_ROWS);
   if (rare.length > 0) {
@@ -104,22 +101,22 @@ function classFindings(
     const message = `The target ${quoteColumn(target.name)} has too few training rows to learn or judge ${listed}; check the spelling, or merge rare classes.`;
     findings.push({ code: 'rare-class', severity: 'warning', message, ...onHeader(target) });
   }
-  const unseen = indicesWhere(test.length, (row) => test[row] === UNSEEN_CLASS);
-  if (unseen.length > 0) {
-    const texts = Array.from(unseen, (row) => cellText(target, 'test', row));
-    findings.push({ ...unseenClass(texts), at: { side: 'test', row: unseen[0], column: target.name } });
+  const placeholder =
+    names.length > 2 ? names.find((name) => isPlaceholderWord(name) && name.length > 4) : undefined;
+  if (placeholder !== undefined) {
+    findings.push({
+      code: 'unreadable-label',
+      severity: 'warning',
+      message: `The target ${quoteColumn(target.name)} has the class ${quoteCell(placeholder)}; if that means that the label is not known, count it as missing.`,
+      hints: [hint('missing', [`${target.name}=${placeholder}`])],
+      ...onHeader(target),
+    });
   }
   return findings;
 }
 
-/** `labels` has an entry for each test row concerned. */
-export function unseenClass(labels: string[]): DraftFinding<never> {
-  const message = `No training row has the class ${listWords([...new Set(labels)].map(quoteCell))}, so the predictions for ${plural(labels.length, 'test row')} with such a label count as wrong.`;
-  return { code: 'unseen-class', severity: 'warning', message };
-}
-
 /** `task` is `auto` only where no option has settled it. */
-export function readOutcome(target: DataColumn, joined: JoinedColumn, task: Options['task']): ReadOutcome {
+function outcomeOf(target: DataColumn, joined: JoinedColumn, task: Options['task']): ReadOutcome {
   const { name } = target;
   const without = (
     { code, message: cause }: Obstacle,
@@ -168,6 +165,20 @@ export function readOutcome(target: DataColumn, joined: JoinedColumn, task: Opti
   const { names, values } = classes;
   return {
     outcome: { task: 'classification', name, labels, classes: { names, values, positive: null } },
-    findings: classFindings(target, classes, labels.test),
+    findings: classFindings(target, classes),
+  };
+}
+
+export function readOutcome(target: DataColumn, joined: JoinedColumn, task: Options['task']): ReadOutcome {
+  const { outcome, findings } = outcomeOf(target, joined, task);
+  if (!outcome) return { outcome, findings };
+  const known = withoutPlaceholders(outcome, outcome.labels.test, (row) => cellText(target, 'test', row));
+  const onLabels = known.findings.map(({ at: row, ...finding }): DraftFinding => ({
+    ...finding,
+    at: { side: 'test', row, column: target.name },
+  }));
+  return {
+    outcome: { ...outcome, labels: { ...outcome.labels, test: known.values } },
+    findings: [...findings, ...onLabels],
   };
 }

@@ -17,7 +17,7 @@ import {
   type Exclusion,
 } from './left-out';
 import { headerOf, type Note } from '../notes';
-import { slotsOf } from '../columns/pairs';
+import { isUnnamed, slotsOf } from '../columns/pairs';
 import { isCounterName, isIdName, isPredictionName, ordersRows } from './identifiers';
 import { withGapsMissing, type ChosenRows } from '../rows/rows';
 import type { SpecialColumns } from './special-columns';
@@ -26,6 +26,7 @@ export interface Roles {
   columns: DataColumn[];
   time: NumberColumn | null;
   id: JoinedColumn | undefined;
+  key: JoinedColumn[];
   notes: Note[];
 }
 
@@ -43,8 +44,11 @@ function screen(
 ): Screening {
   if (joined === special.target || joined === special.weight || special.predicted.has(joined)) return {};
   const obstacle = unusable(column, joined);
+  const isKey = special.key.length === 1 && joined === special.key[0] && column.type !== 'date';
   const label =
-    joined.hasTooManyLevels && isIdName(column.name) ? ID : rowLabel(column, joined, joined === special.time);
+    isKey || (joined.hasTooManyLevels && isIdName(column.name))
+      ? ID
+      : rowLabel(column, joined, joined === special.time);
   // An index that only one file has is no loss, so it is named for what it is.
   const isLoneIndex =
     (label === ID || label === ROW_NUMBER) && !(column.present.train && column.present.test);
@@ -156,10 +160,15 @@ export function assignRoles(files: JoinedFiles, chosen: ChosenRows, special: Spe
   const labelled = (label: Exclusion): JoinedColumn[] =>
     joined.filter((_, j) => screenings[j].label === label);
   const ids = [...labelled(ID), ...labelled(ROW_NUMBER)];
+  const id =
+    special.key.length === 1 ? special.key[0] : (ids.find(({ name }) => isIdName(name)) ?? ids.at(0));
+  // A nameless index is made anew whenever the rows are sorted or cut.
+  const ownKey = id && !slotsOf(id).some(isUnnamed) ? [id] : [];
   return {
     columns,
     time: time && 'values' in time ? time : null,
-    id: ids.find(({ name }) => isIdName(name)) ?? ids.at(0),
+    id,
+    key: special.key.length > 0 ? special.key : ownKey,
     notes: columns.flatMap((column, j) => notesOn(column, joined[j], special, screenings[j])),
   };
 }

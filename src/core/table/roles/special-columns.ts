@@ -8,7 +8,7 @@ import type { DataColumn } from '../dataset';
 import { defaultTarget } from './default-target';
 import type { JoinedFiles } from '../files';
 import type { JoinedColumn } from '../columns/join';
-import { requireNamed } from '../columns/lookup';
+import { findNamed, requireNamed } from '../columns/lookup';
 import type { Note } from '../notes';
 import {
   checkInBothFiles,
@@ -28,6 +28,8 @@ export interface SpecialColumns {
   time?: JoinedColumn;
   /** Null where the user wants none. */
   group?: JoinedColumn | null;
+  /** The `id` option's columns. */
+  key: JoinedColumn[];
   ignored: Set<JoinedColumn>;
   included: Set<JoinedColumn>;
   notes: Note[];
@@ -59,8 +61,11 @@ export function findSpecialColumns(files: JoinedFiles, options: Options): Specia
   const sampleWeight = findIf(options.sampleWeight, 'sampleWeight');
   const time = findIf(options.time, 'time');
   const group = findIf(options.group, 'group');
-  const named = findIf(files.labelled ?? options.target, 'target');
-  const taken = new Set([...ignored, weight, sampleWeight, time, group]);
+  // The exports' own `row` is a key that the files need not have.
+  const isRowNumber = options.id.join() === 'row' && !findNamed(files.columns, 'row');
+  const key = isRowNumber ? [] : options.id.map((name) => find(name, 'id'));
+  const named = findIf(files.labelled?.name ?? options.target, 'target');
+  const taken = new Set([...ignored, ...key, weight, sampleWeight, time, group]);
   const matched = findPredictionColumns(files, predictionsOf(options), new Set([...taken, ...included]));
   // A pattern may match the target's name too, but then the test file lacks that column.
   for (const { columns, stems } of matched)
@@ -102,6 +107,7 @@ export function findSpecialColumns(files: JoinedFiles, options: Options): Specia
     sampleWeight,
     time,
     group: options.group === null ? null : group,
+    key,
     ignored,
     included,
     notes,

@@ -8,6 +8,9 @@ import type { Sources } from '../../formats/source';
 import { Table } from '../../formats/table';
 import type { ReadContext } from '../../formats/table-source';
 import { findNamed } from '../columns/lookup';
+import { columnNamedLike } from '../labels/column-pairs';
+import { normalKey } from '../labels/keys';
+import { readLabelTables } from '../labels/label-file';
 import type { InputFile } from '../notes';
 import { hasHeader, namedSlots } from '../columns/pairs';
 import { isIdName } from '../roles/identifiers';
@@ -15,26 +18,27 @@ import { isIdName } from '../roles/identifiers';
 /** Plain data, so that it can key a cache. */
 export interface Labelled {
   rows: number[];
-  ids?: { column: string; values: string[] };
+  ids: { column: string; values: string[] }[];
   target?: string;
 }
 
-async function ofLabelsFile(
-  table: Table,
-  target: string | undefined,
-  context: ReadContext,
-): Promise<Labelled> {
+async function ofLabelsFile(table: Table, { target, id }: Options, context: ReadContext): Promise<Labelled> {
   const slots = namedSlots({ source: 'labels', table });
   const label = findNamed(slots, target ?? '') ?? slots.at(-1);
-  if (!label) return { rows: [] };
+  if (!label) return { rows: [], ids: [] };
   const labels = await table.verbatim(label.index, context);
   const ofLabelled = <T>(all: T[]): T[] => all.filter((_, at) => !isMissing(labels[at].trim()));
   const others = slots.filter((slot) => slot !== label && hasHeader(slot));
   const row = findNamed(others, 'row');
-  const key = row ?? others.find(({ name }) => isIdName(name)) ?? others.at(0);
-  if (!key) return { rows: ofLabelled([...labels.keys()]) };
+  const key =
+    row ??
+    columnNamedLike(others, id.at(0) ?? '') ??
+    others.find(({ name }) => isIdName(name)) ??
+    others.at(0);
+  if (!key) return { rows: ofLabelled([...labels.keys()]), ids: [] };
   const keys = ofLabelled(await table.verbatim(key.index, context)).map((text) => text.trim());
-  return row ? { rows: keys.map(Number) } : { rows: [], ids: { column: key.name, values: keys } };
+  if (row) return { rows: keys.map(Number), ids: [] };
+  return { rows: [], ids: [{ column: id.at(0) ?? key.name, values: keys.map((each) => normalKey(each)) }] };
 }
 
 /** The test rows that have a label: entered, in the file of test labels, or in the test file's own target column. */
@@ -45,18 +49,22 @@ export async function findLabelled(
 ): Promise<Labelled> {
   const target = options.target ?? undefined;
   const listed = testLabels
-    ? await context.cache.get('labelled-rows', [testLabels.version, target], async () =>
-        ofLabelsFile(await Table.read(testLabels, {}, { executor: context.executor }), target, context),
-      )
-    : { rows: [] };
-  const rows = [...listed.rows, ...options.enteredLabels.map(({ row }) => row)];
-  return { ...listed, rows, target: test && target };
+    ? await context.cache.get('labelled-rows', [testLabels.version, target, options.id.join()], async () => {
+        const tables = await readLabelTables(testLabels, (each) =>
+          Table.read(each, {}, { executor: context.executor }),
+        );
+        return Promise.all(tables.map((table) => ofLabelsFile(table, options, context)));
+      })
+    : [];
+  const rows = [...listed.flatMap((file) => file.rows), ...options.enteredLabels.map(({ row }) => row)];
+  return { rows, ids: listed.flatMap((file) => file.ids), target: test && target };
 }
 
 export function labelledRows({ rows, ids, target }: Labelled): LabelledRows {
-  const known = new Set(ids?.values);
-  const cells: LabelledRows['cells'] = [];
-  if (ids) cells.push({ column: ids.column, isLabelled: (text) => known.has(text.trim()) });
+  const cells: LabelledRows['cells'] = [...new Set(ids.map(({ column }) => column))].map((column) => {
+    const known = new Set(ids.flatMap((each) => (each.column === column ? each.values : [])));
+    return { column, isLabelled: (text) => known.has(normalKey(text.trim())) };
+  });
   if (target !== undefined) cells.push({ column: target, isLabelled: (text) => !isMissing(text.trim()) });
   return { rows: new Set(rows), cells };
 }
