@@ -28,6 +28,8 @@ function Panel(): VNode {
   function receive(message: ToPanel): void {
     switch (message.type) {
       case 'state':
+        // The row on show was read by the last run, from files that may since have changed.
+        if (message.state.runId !== latestRun.current || message.state.outOfDate) setShownRow(undefined);
         latestRun.current = message.state.runId;
         save({ options: message.state.options });
         setProgress(message.state.progress);

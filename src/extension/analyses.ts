@@ -126,7 +126,10 @@ export class Analyses {
   }
 
   private announce(): void {
-    const distinctions = distinctionsOf(this.sessions.map(({ options }) => options));
+    const distinctions = distinctionsOf(
+      this.sessions.map(({ options }) => options),
+      [...this.tabs.values()].map(({ label, panel }) => (panel ? undefined : label)),
+    );
     [...this.tabs].forEach(([session, tab], index) => {
       session.distinguish(distinctions[index]);
       if (tab.panel) tab.label = tab.panel.view.title = session.title;

@@ -1,8 +1,10 @@
+import { isUtf8 } from 'node:buffer';
 import * as vscode from 'vscode';
 import { InputError, messageOf } from '../core/runtime/errors';
 import type { Options } from '../core/options';
 import type { FileInput, RunFiles } from '../protocol';
 import { fileNameOf, filesOf, isBinaryName } from './file-roles';
+import { escapeLinks } from './plain-text';
 
 export const folderOf = (uri: string): vscode.Uri => vscode.Uri.joinPath(vscode.Uri.parse(uri), '..');
 
@@ -36,11 +38,27 @@ export async function namesIn(folder: vscode.Uri): Promise<string[]> {
   return entries.map(([name]) => name);
 }
 
+const misread = new WeakMap<vscode.TextDocument, Promise<boolean>>();
+
+/** Whether the editor took another encoding for UTF-8, and so holds U+FFFD in place of the file's letters. */
+async function isMisread(document: vscode.TextDocument): Promise<boolean> {
+  if (!document.getText().includes('\uFFFD')) return false;
+  const check = async (): Promise<boolean> => {
+    if (isUtf8(await vscode.workspace.fs.readFile(document.uri))) return false;
+    const message = `${fileNameOf(document.uri.toString())} is not UTF-8, but is open as if it were. Its unsaved edits are not analysed, and saving them would destroy its accented letters; undo them, and use Reopen with Encoding.`;
+    void vscode.window.showWarningMessage(escapeLinks(message));
+    return true;
+  };
+  const answer = misread.get(document) ?? check().catch(() => false);
+  misread.set(document, answer);
+  return answer;
+}
+
 /** What the user sees of a file: its unsaved text if it has any, else what is stored. */
 export async function readInput(file: string): Promise<FileInput> {
   const name = fileNameOf(file);
   const document = unsavedDocument(file);
-  if (document) return { name, content: document.getText() };
+  if (document && !(await isMisread(document))) return { name, content: document.getText() };
   const uri = vscode.Uri.parse(file);
   try {
     const { type } = await vscode.workspace.fs.stat(uri);

@@ -1,6 +1,5 @@
 // How an analysis is named in its tab, in lists and in messages.
 import type { Options } from '../core/options';
-import type { PanelState } from '../protocol';
 import { fileNameOf, segmentsOf } from './file-roles';
 
 type Rows = Pick<Options, 'train' | 'test' | 'split'>;
@@ -12,18 +11,29 @@ export function filesTitle({ train, test, split }: Rows): string {
   return [train, test].map((uri) => segmentsOf(uri).slice(-depth).join('/')).join(' → ');
 }
 
-export const titleOf = ({ options, distinction }: Pick<PanelState, 'options' | 'distinction'>): string =>
+export const titleOf = ({ options, distinction }: { options: Rows; distinction: string | null }): string =>
   distinction ? `${distinction} · ${filesTitle(options)}` : filesTitle(options);
 
-/** For each analysis, what tells it from those with the same title: its nearest folders, else a number. */
-export function distinctionsOf(analyses: Rows[]): (string | null)[] {
-  return analyses.map((analysis, index) => {
-    const namesakes = analyses.filter((other) => filesTitle(other) === filesTitle(analysis));
+/**
+ * For each analysis, what tells it from those with the same title: its nearest folders, else a number.
+ * `fixed` holds the titles of those whose tabs cannot be renamed yet, which no other may take.
+ */
+export function distinctionsOf(analyses: Rows[], fixed: (string | undefined)[] = []): (string | null)[] {
+  const taken = new Set(fixed);
+  return analyses.map((options, index) => {
+    const namesakes = analyses.filter((other) => filesTitle(other) === filesTitle(options));
     const depth = leastDepth(namesakes);
-    const folders = foldersOf(analysis, depth);
-    const isTwin = (other: Rows): boolean => namesakes.includes(other) && foldersOf(other, depth) === folders;
-    const number = analyses.filter(isTwin).length > 1 && analyses.slice(0, index + 1).filter(isTwin).length;
-    return [folders, number && `#${number}`].filter(Boolean).join(' ') || null;
+    const folders = foldersOf(options, depth);
+    const twins = namesakes.filter((other) => foldersOf(other, depth) === folders);
+    const kept = fixed.at(index);
+    if (kept) return kept.slice(0, Math.max(0, kept.lastIndexOf(` · ${filesTitle(options)}`))) || null;
+    for (let number = twins.length > 1 ? 1 : 0; ; number++) {
+      const distinction = [folders, number && `#${number}`].filter(Boolean).join(' ') || null;
+      const title = titleOf({ options, distinction });
+      if (taken.has(title)) continue;
+      taken.add(title);
+      return distinction;
+    }
   });
 }
 

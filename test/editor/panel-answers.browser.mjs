@@ -105,6 +105,7 @@ export default {
     await rows.first().getByRole('textbox').fill('many');
     await keyboard.press('Enter');
     await panel.getByText('Enter a number, such as').waitFor();
+    assert.ok(await hasFocus(rows.first().locator('vscode-text-field')), 'The focus left a refused label.');
     await rows.first().getByRole('textbox').fill('');
 
     const states = [];

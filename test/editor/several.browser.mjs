@@ -64,6 +64,30 @@ export default {
     assert.equal((await savedAnalysis(vs)).train, 'one/train.csv');
   },
 
+  async 'saved analyses of one pair never share a tab name after a reload'(vs) {
+    writePair(vs);
+    const open = async (seed, count) => {
+      vs.write(
+        `${seed}.covshift.json`,
+        JSON.stringify({ version: 1, train: 'train.csv', test: 'test.csv', seed }),
+      );
+      await vs.contextMenu(`${seed}.covshift.json`, 'Open Saved Analysis…');
+      await tabs(vs, '→')
+        .nth(count - 1)
+        .waitFor();
+      await vs.eventually(() => verdict(vs));
+    };
+    for (const seed of [1, 2, 3]) await open(seed, seed);
+    await tabs(vs, '#1').click();
+    await vs.reload();
+    await verdict(vs);
+    await tabs(vs, '#1').click({ button: 'middle' });
+    await tabs(vs, '#1').waitFor({ state: 'detached' });
+    await open(4, 3);
+    const names = await tabs(vs, '→').allInnerTexts();
+    assert.equal(new Set(names.map((name) => name.trim())).size, 3, String(names));
+  },
+
   async "an export never replaces another analysis's input"(vs) {
     await openOneAndTwo(vs);
     await command(vs, 'Export Predictions…');

@@ -39,8 +39,9 @@ function absentColumns({ columns, target, files, inputs }: Dataset): Defect[] {
     const names = columns
       .filter(({ reason, present }) => reason === IN_ONE_FILE && !present[side])
       .map(({ name }) => name);
-    // With no target, the one column that the test file lacks is the target all the same.
-    if (names.length === 0 || (side === 'test' && !target && names.length === 1)) return [];
+    // With no target, a lone column that one file lacks is the target all the same, as after a swap.
+    const lone = side === 'test' ? names : columns.filter(({ reason }) => reason === IN_ONE_FILE);
+    if (names.length === 0 || (!target && lone.length === 1)) return [];
     const message = `${listColumns(names)} ${names.length === 1 ? 'is' : 'are'} absent from the ${side === 'train' ? 'training' : 'test'} file, ${files[side].file}, and could not be compared.`;
     return [{ kind: 'column-in-one-file', message }];
   });

@@ -1,5 +1,6 @@
 // Questions about how predictions are judged.
 import { formatNumber } from '../../core/format';
+import { hasProbabilities } from '../../core/report/threshold-scale';
 import { METRIC_BY_ID } from '../../core/metrics/catalog';
 import { CONDITION, METRICS, type Options } from '../../core/options';
 import { InputError } from '../../core/runtime/errors';
@@ -79,15 +80,16 @@ export const changeThreshold: Ask = async (state) => {
     const description = `best ${METRIC_BY_ID[best.metric].name} on the test rows`;
     choices.push({ label: formatNumber(best.threshold), description, value: best.threshold });
   }
+  const isChance = hasProbabilities(state.report?.classes?.curves);
   const question = {
     title: 'Threshold',
-    placeholder: 'From which score on is a row positive? Choose or type one',
+    placeholder: `From which score on is a row positive? Choose or type one${isChance ? ', from 0 to 1' : ''}`,
   };
   return {
     threshold: await pick(
       question,
       marking(choices, threshold),
-      typedNumber(() => true),
+      typedNumber((value) => !isChance || (value >= 0 && value <= 1)),
     ),
   };
 };

@@ -172,6 +172,9 @@ describe('files', () => {
     expect(distinctionsOf([pair('w/a/data'), pair('w/b/data')])).toEqual(['a/data', 'b/data']);
     expect(distinctionsOf([pair('one'), pair('one')])).toEqual(['#1', '#2']);
     expect(distinctionsOf([pair('one'), pair('two'), pair('one')])).toEqual(['one #1', 'two', 'one #2']);
+    // A tab restored in the background keeps its name, so the others go round it.
+    const restored = [undefined, '#1 · train.csv → test.csv', undefined];
+    expect(distinctionsOf([pair('one'), pair('one'), pair('one')], restored)).toEqual(['#2', '#1', '#3']);
   });
 
   it('hold both sides of a split', () => {

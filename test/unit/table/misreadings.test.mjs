@@ -148,6 +148,8 @@ test.each([
   [[], file((i) => `note ${noise(i)}`), file((i) => `note ${noise(i + 60)}`), {}],
   [['rows-left-out'], file(amount), file((i) => (i % 4 ? 1 : '1,2')), {}],
   [['column-in-one-file'], file(amount), 'x\n1\n', { target: 'z' }],
+  [[], 'x,z\n1,2\n2,4\n3,3\n', 'x,z,y\n1,2,5\n2,3,6\n', {}],
+  [['column-in-one-file'], 'x,z\n1,2\n2,4\n3,3\n', 'x,y\n1,5\n2,6\n', { target: null }],
   [['empty-input'], file(amount), file(() => ''), {}],
   [['missing-predictions'], file(amount), file(cycle(1, '')), { target: 'z', prediction: 'v' }],
   [['left-out-column'], file(quantities(70)), file(quantities(110)), {}],

@@ -1,6 +1,7 @@
 // Dragging redraws from the curves that the report already holds; only the release asks for a new analysis.
 import type { VNode } from 'preact';
 import type { ClassesReport, OperatingPoint } from '../../../src/core/forecast/result';
+import { hasProbabilities } from '../../../src/core/report/threshold-scale';
 import { formatNumber, quoteColumn } from '../../../src/core/format';
 import { formatMetric, METRIC_BY_ID } from '../../../src/core/metrics/catalog';
 import { SIDES, type PerSide } from '../../../src/core/sides';
@@ -83,7 +84,7 @@ export function Threshold({
             {host && (
               <NumberField
                 label="Exact value"
-                rule="any"
+                rule={hasProbabilities(curves) ? 'probability' : 'any'}
                 placeholder="Default"
                 value={host.options.threshold}
                 onChange={use}

@@ -9,6 +9,9 @@ interface InputProps extends WithHost {
   classes: string[] | undefined;
 }
 
+const numberProblem = (text: string): string | undefined =>
+  Number.isFinite(Number(text)) ? undefined : 'Enter a number, such as 12.5.';
+
 function LabelInput({ entry: { row, line, label }, classes, host }: InputProps): VNode {
   const value = host.options.enteredLabels.find((entered) => entered.row === row)?.label ?? label ?? '';
   const name = `Label for line ${line}`;
@@ -25,16 +28,17 @@ function LabelInput({ entry: { row, line, label }, classes, host }: InputProps):
       hideLabel
       placeholder="No label"
       value={value}
-      check={(text) => (Number.isFinite(Number(text)) ? undefined : 'Enter a number, such as 12.5.')}
+      check={numberProblem}
       onChange={enter}
     />
   );
 }
 
-/** Enter in a field goes on to the next row's. */
+/** Enter in a field goes on to the next row's, unless its text was refused. */
 function goToNextField({ key, target, currentTarget }: KeyboardEvent): void {
   const field = 'vscode-text-field';
   if (key !== 'Enter' || !(target as Element).matches(field)) return;
+  if (numberProblem((target as HTMLInputElement).value)) return;
   (currentTarget as Element).nextElementSibling?.querySelector<HTMLElement>(field)?.focus();
 }
 

@@ -14,6 +14,28 @@ const EVIDENCE: Record<Answer['topic'], { id: string; link: string }> = {
   labels: { id: 'labels', link: 'Labels' },
 };
 
+const EXPORTS_NAMED = [
+  { file: 'predictions.csv', kind: 'predictions', label: 'Export predictions' },
+  { file: 'weights.csv', kind: 'weights', label: 'Export weights' },
+  { file: 'to-label.csv', kind: 'toLabel', label: 'Export rows to label' },
+] as const;
+
+/** A button for each export that the text names: in the editor no such file exists until it is asked for. */
+function ExportsNamed({ text }: { text: string }): VNode | null {
+  const { host } = usePage();
+  const named = EXPORTS_NAMED.filter(({ file }) => text.includes(` ${file}`));
+  if (!host || named.length === 0) return null;
+  return (
+    <div class="row">
+      {named.map(({ kind, label }) => (
+        <Button key={kind} onClick={() => host.send({ type: 'export', kind })}>
+          {label}
+        </Button>
+      ))}
+    </div>
+  );
+}
+
 /** `sections` are the ids of those on the page. */
 export function Answers({ answers, sections }: { answers: Answer[]; sections: string[] }): VNode {
   const goTo = useGoTo();
@@ -39,6 +61,7 @@ export function Answers({ answers, sections }: { answers: Answer[]; sections: st
                 <Prose text={rest.join(' ')} />
               </p>
             )}
+            <ExportsNamed text={[first, ...rest].join(' ')} />
           </div>
         );
       })}
@@ -59,6 +82,7 @@ export function NextSteps({ steps }: { steps: NextStep[] }): VNode {
                 <Prose text={text} />
               </span>
               {host && action && <Button onClick={() => host.change(action.options)}>{action.label}</Button>}
+              <ExportsNamed text={text} />
             </div>
           </li>
         ))}

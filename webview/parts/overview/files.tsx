@@ -28,6 +28,14 @@ export function Files(): VNode {
       {distinction && <span class="chip distinction">{distinction}</span>}
       <SideName side="train" name={fileNames.train} rows={counted?.train.rows} />
       <SideName side="test" name={split ?? fileNames.test ?? fileNames.train} rows={counted?.test.rows} />
+      {!host && data?.target && (
+        <span>
+          <span class="muted">Target</span> <b>{data.target}</b>
+          {data.targetTransform === 'log' && (
+            <span class="muted">; our model is fitted to its logarithm</span>
+          )}
+        </span>
+      )}
       {host && (
         <span class="row">
           {fileNames.test !== null && (

@@ -32,6 +32,10 @@ export function OptionList<Name extends ListedOption>({
 
 const NUMBER_RULES = {
   any: { allows: Number.isFinite, problem: 'Enter a number.' },
+  probability: {
+    allows: (value: number) => value >= 0 && value <= 1,
+    problem: 'Enter a number from 0 to 1.',
+  },
   positive: { allows: (value: number) => value > 0 && value < Infinity, problem: 'Enter a number above 0.' },
   whole: {
     allows: (value: number) => Number.isSafeInteger(value) && value >= 0,

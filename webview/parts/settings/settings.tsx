@@ -9,6 +9,7 @@ import { Aside } from '../../widgets/sentences';
 import { Changes } from './changes';
 import { listOf, NumberField, OptionList } from './controls';
 import { Reading } from './reading';
+import { Reversed } from './reversed';
 import { Subject } from './subject';
 
 const READING = 'formats';
@@ -57,6 +58,7 @@ export function Settings({ host }: WithHost): VNode {
   return (
     <>
       <Subject host={host} />
+      <Reversed host={host} />
       <Changes host={host} />
       <Disclosure id={READING} summary="File format">
         <Reading host={host} />

@@ -1,0 +1,61 @@
+// Ordinary edits and choices, after which the page must still tell the truth.
+import assert from 'node:assert/strict';
+import { button, choose, copySample, goTo, openPanel, rerun } from './panel-page.mjs';
+import { editorOf, openFile, saveAs, verdict, writePair } from './steps.mjs';
+import { testTable, trainTable } from './tables.cjs';
+
+async function openChurn(vs, options = {}) {
+  copySample(vs, 'churn');
+  const saved = { version: 1, train: 'train.csv', test: 'test.csv', prediction: 'churn_probability' };
+  vs.write('a.covshift.json', JSON.stringify({ ...saved, ...options }));
+  await vs.contextMenu('a.covshift.json', 'Open Saved Analysis…');
+  await verdict(vs, /accuracy/i);
+  return vs.webview();
+}
+
+export default {
+  async 'a threshold out of range is refused in its field, and a reversed model is announced'(vs) {
+    const panel = await openChurn(vs);
+    await goTo(panel, 'Classes');
+    await panel.getByRole('textbox', { name: 'Exact value' }).fill('50');
+    await vs.page.keyboard.press('Enter');
+    await panel.getByText('Enter a number from 0 to 1.').waitFor();
+    await goTo(panel, 'Settings');
+    await choose(panel, 'Positive class', 'no');
+    await panel.getByText('your model is judged in reverse').waitFor();
+    await vs.shot('reversed');
+    const { options } = await rerun(panel, () => button(panel, 'Undo the choice').click());
+    assert.deepEqual([options.positive, options.threshold], [undefined, undefined]);
+  },
+
+  async 'a sentence that names predictions.csv has its button, and a swap breaks nothing'(vs) {
+    writePair(vs, { test: testTable({ shift: 5 }) });
+    const panel = await openPanel(vs);
+    const start = () => button(panel.locator('.verdict'), 'Export predictions').first().click();
+    assert.match(await saveAs(vs, start, 'Export', 'predictions.csv'), /^row,/);
+    await vs.shot('export-button');
+    const { report } = await rerun(panel, () => button(panel, 'Swap').click());
+    assert.deepEqual([report.data.target, report.data.defects], [null, []]);
+  },
+
+  async 'a keystroke in a Windows-1252 file that is open as UTF-8 changes no level'(vs) {
+    const accented = (csv) =>
+      Buffer.from(
+        csv.replaceAll('red', 'rosé').replaceAll('green', 'grün').replaceAll('blue', 'bläulich'),
+        'latin1',
+      );
+    writePair(vs, { train: accented(trainTable()), test: accented(testTable({ shift: 0 })) });
+    await openFile(vs, 'test.csv');
+    const panel = await openPanel(vs);
+    const before = await verdict(vs);
+    const { report } = await rerun(panel, async () => {
+      await editorOf(vs, 'test.csv').locator('.view-line').nth(2).click();
+      await vs.page.keyboard.press('Control+End');
+      await vs.page.keyboard.press('Enter');
+    });
+    assert.equal(report.shift.unsupportedRows < 10, true);
+    assert.equal(await verdict(vs), before);
+    await vs.page.locator('.notification-toast').getByText('test.csv is not UTF-8').waitFor();
+    await vs.command('File: Revert File');
+  },
+};
