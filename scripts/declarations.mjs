@@ -10,7 +10,11 @@ const ts = createRequire(import.meta.url)('typescript');
 const source = join(root, 'src');
 const output = join(root, 'dist/types');
 const entry = join(source, 'node/index.ts');
-const optionsModule = join(source, 'core/options.ts');
+/** The modules of options, and the JSON Schemas that describe them. */
+const OPTION_SCHEMAS = new Map([
+  [join(source, 'core/options.ts'), 'media/analysis.schema.json'],
+  [join(source, 'core/monitor/options.ts'), 'media/monitor.schema.json'],
+]);
 
 export function writeDeclarations() {
   const { options } = ts.convertCompilerOptionsFromJson(readJson('tsconfig.json').compilerOptions, root);
@@ -27,7 +31,8 @@ export function writeDeclarations() {
   const reached = new Set([entry]);
   for (const path of reached) {
     const file = program.getSourceFile(path);
-    const text = path === optionsModule ? spellOutTypes(program, file) : declarationOf(program, file);
+    const schema = OPTION_SCHEMAS.get(path);
+    const text = schema ? spellOutTypes(program, file, schema) : declarationOf(program, file);
     for (const { fileName } of ts.preProcessFile(text).importedFiles) {
       if (!fileName.startsWith('.'))
         throw new Error(`The library's types must not need ${fileName}: ${path}`);
@@ -46,9 +51,9 @@ function declarationOf(program, file) {
 }
 
 /** The options' types are inferred by valibot; this writes each out in full, with the schema's descriptions. */
-function spellOutTypes(program, file) {
+function spellOutTypes(program, file, schema) {
   const checker = program.getTypeChecker();
-  const { properties } = readJson('media/analysis.schema.json');
+  const { properties } = readJson(schema);
   const spell = (type) =>
     checker.typeToString(type, undefined, ts.TypeFormatFlags.NoTruncation | ts.TypeFormatFlags.InTypeAlias);
   const field = (property) => {

@@ -1,4 +1,4 @@
-// Writes media/analysis.schema.json from the options' own schema, and media/report.schema.json from the Report type.
+// Writes the JSON Schemas in media/: those of saved options from their own schemas, and report.json's from its type.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
@@ -12,6 +12,9 @@ const { outputFiles } = await build({
   format: 'esm',
   write: false,
 });
-const { analysisSchema } = await import(`data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`);
-writeFileSync(join(root, 'media/analysis.schema.json'), `${JSON.stringify(analysisSchema(), null, 2)}\n`);
-writeFileSync(join(root, 'media/report.schema.json'), `${JSON.stringify(reportSchema(), null, 2)}\n`);
+const { analysisSchema, monitorSchema } = await import(
+  `data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`
+);
+const schemas = { analysis: analysisSchema(), monitor: monitorSchema(), report: reportSchema() };
+for (const [name, schema] of Object.entries(schemas))
+  writeFileSync(join(root, `media/${name}.schema.json`), `${JSON.stringify(schema, null, 2)}\n`);

@@ -13,13 +13,16 @@ function mapPaths(options: Options, change: (path: string) => string): Options {
   return changed;
 }
 
+/** A path as a file at `configPath` holds it. */
+export function portablePath(path: string, configPath: string): string {
+  const fromConfig = relative(dirname(resolve(configPath)), resolve(path));
+  // Windows has no relative path to another drive.
+  return isAbsolute(fromConfig) ? fromConfig : fromConfig.replaceAll(sep, '/') || '.';
+}
+
 /** Options at their default are left out, so that the file shows only what was chosen. */
 export function serializeAnalysis(options: Options, configPath: string): string {
-  const portable = mapPaths(options, (path) => {
-    const fromConfig = relative(dirname(resolve(configPath)), resolve(path));
-    // Windows has no relative path to another drive.
-    return isAbsolute(fromConfig) ? fromConfig : fromConfig.replaceAll(sep, '/');
-  });
+  const portable = mapPaths(options, (path) => portablePath(path, configPath));
   const defaults = new Map(Object.entries(parseOptions({ train: options.train })));
   const chosen = Object.entries(portable).filter(
     ([name, value]) => name === 'train' || JSON.stringify(value) !== JSON.stringify(defaults.get(name)),
@@ -27,20 +30,31 @@ export function serializeAnalysis(options: Options, configPath: string): string 
   return `${JSON.stringify({ version: SAVED_ANALYSIS_VERSION, ...Object.fromEntries(chosen) }, null, 2)}\n`;
 }
 
-export function parseAnalysis(text: string, configPath: string): Options {
+/** Gives `parse` the options in a saved file. `what` names its kind. */
+export function parseSaved<T>(
+  text: string,
+  configPath: string,
+  what: string,
+  parse: (options: object) => T,
+): T {
   const file = basename(configPath);
   const saved = parseJson(text, file);
   if (typeof saved !== 'object' || saved === null || !('version' in saved)) {
-    throw new InputError(`${file} is not a saved analysis: it has no "version".`, { file });
+    throw new InputError(`${file} is not a saved ${what}: it has no "version".`, { file });
   }
   checkVersion(saved.version, file);
   const options = Object.entries(saved).filter(([name]) => name !== 'version' && name !== '$schema');
   try {
-    return mapPaths(parseOptions(Object.fromEntries(options)), (path) => resolve(dirname(configPath), path));
+    return parse(Object.fromEntries(options));
   } catch (error) {
     throw error instanceof InputError ? new InputError(`${file}: ${error.message}`, { file }) : error;
   }
 }
+
+export const parseAnalysis = (text: string, configPath: string): Options =>
+  parseSaved(text, configPath, 'analysis', (options) =>
+    mapPaths(parseOptions(options), (path) => resolve(dirname(configPath), path)),
+  );
 
 function checkVersion(version: unknown, file: string): void {
   if (version === SAVED_ANALYSIS_VERSION) return;

@@ -1,7 +1,6 @@
 import * as v from 'valibot';
 import { CONDITION, CONDITION_FORMS, type Options, optionsSchema } from '../options';
-import { parseOptions } from '../parse-options';
-import { InputError } from '../runtime/errors';
+import { parseOptions, parseWith } from '../parse-options';
 
 export const CALENDAR_STEPS = ['day', 'week', 'month'] as const;
 export const MONITOR_CONDITION_FORMS = `alert, ${CONDITION_FORMS}`;
@@ -50,17 +49,8 @@ export const monitorOptionsSchema = v.strictObject({
 export type MonitorOptionsInput = v.InferInput<typeof monitorOptionsSchema>;
 export type MonitorOptions = v.InferOutput<typeof monitorOptionsSchema>;
 
-export function parseMonitorOptions(input: unknown): MonitorOptions {
-  const result = v.safeParse(monitorOptionsSchema, input);
-  if (result.success) return result.output;
-  const [issue] = result.issues;
-  const name = v.getDotPath(issue);
-  if (name === null) throw new InputError('The options must be an object that names a reference.');
-  if (issue.expected === 'never') throw new InputError(`There is no option "${name}".`);
-  if (issue.received === 'undefined') throw new InputError(`The option "${name}" is required.`);
-  const rule = issue.message.startsWith('must') ? issue.message : `must be ${issue.expected ?? 'finite'}`;
-  throw new InputError(`The option "${name}" ${rule}, not ${issue.received}.`);
-}
+export const parseMonitorOptions = (input: unknown): MonitorOptions =>
+  parseWith(monitorOptionsSchema, input, 'a reference');
 
 /** The options that analyse one batch, at `test`, against the reference. */
 export function analysisOptions(options: MonitorOptions, test: string): Options {
@@ -70,4 +60,26 @@ export function analysisOptions(options: MonitorOptions, test: string): Options 
     test,
     failOn: options.failOn.filter((condition) => condition !== 'alert'),
   });
+}
+
+/** They name files, or say what to show and how to read a batch. Any other option starts a new period. */
+const NOT_SHAPING = [
+  ...ANALYSIS_ONLY,
+  'labels',
+  'failOn',
+  'metric',
+  'by',
+  'along',
+  'testFormat',
+  'testSheet',
+];
+
+/** The options that shape a forecast, where they are not at their defaults. */
+export function forecastOptions(options: MonitorOptions): Partial<Options> {
+  const defaults = new Map(Object.entries(parseOptions({ train: options.reference })));
+  const chosen = Object.entries(analysisOptions(options, options.reference)).filter(
+    ([name, value]) =>
+      !NOT_SHAPING.includes(name) && JSON.stringify(value) !== JSON.stringify(defaults.get(name)),
+  );
+  return JSON.parse(JSON.stringify(Object.fromEntries(chosen))) as Partial<Options>;
 }

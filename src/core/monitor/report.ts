@@ -1,6 +1,7 @@
 // monitor.json. Plain data that survives JSON. In sentences, column names stand between backticks.
 import type { Interval } from '../forecast/result';
 import type { MetricId, Task } from '../options';
+import type { ConditionResult } from '../report/fail-on';
 import type { ShiftReport } from '../shift/result';
 
 export interface Alert {
@@ -129,6 +130,8 @@ export interface MonitorReport {
   labelDelay: number | null;
   /** Those that stand for the newest batch, with the labels known today. `--fail-on alert` reads these. */
   alerts: Alert[];
+  /** Each of `failOn`, judged on the newest batch. */
+  conditions: ConditionResult[];
   /** Oldest first. */
   batches: BatchReport[];
   periods: Period[];

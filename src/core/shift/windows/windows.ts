@@ -30,11 +30,16 @@ const monthsUnit = (months: number, label: (year: number, month: number) => stri
   label: (start) => label(new Date(start).getUTCFullYear(), new Date(start).getUTCMonth()),
 });
 
+export const CALENDAR = {
+  day: fixedUnit(DAY_MS),
+  week: fixedUnit(7 * DAY_MS, 'week of ', FIRST_MONDAY_MS),
+  month: monthsUnit(1, (year, month) => `${year}-${String(month + 1).padStart(2, '0')}`),
+};
+
 /** Shortest first. */
 const CALENDAR_UNITS = [
-  ...[1, 10, 60, 360, 1440].map((minutes) => fixedUnit(minutes * MINUTE_MS)),
-  fixedUnit(7 * DAY_MS, 'week of ', FIRST_MONDAY_MS),
-  monthsUnit(1, (year, month) => `${year}-${String(month + 1).padStart(2, '0')}`),
+  ...[1, 10, 60, 360].map((minutes) => fixedUnit(minutes * MINUTE_MS)),
+  ...Object.values(CALENDAR),
   monthsUnit(3, (year, month) => `${year} Q${month / 3 + 1}`),
   monthsUnit(12, (year) => String(year)),
   monthsUnit(120, (year) => `${year}s`),
