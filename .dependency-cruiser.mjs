@@ -8,10 +8,12 @@ const LAYERS = [
   'learners',
   'shift',
   'metrics',
+  'reference',
   'forecast',
   'checks',
   'theory',
   'report',
+  'monitor',
   'service',
 ];
 

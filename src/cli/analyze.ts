@@ -7,11 +7,13 @@ import { InputError } from '../core/runtime/errors';
 import { listWords } from '../core/format';
 import type { Options } from '../core/options';
 import type { Report } from '../core/report/report';
-import { analyzeFiles, findFiles, inputPaths } from '../node/analyze-files';
+import { findFiles, inputPaths } from '../node/find-files';
 import { EXPORT_FILES, jsonText, writeExports } from '../node/exports';
 import { checkConditions } from '../core/report/fail-on';
 import { isPipe, readText } from '../node/file-source';
 import { parseAnalysis, serializeAnalysis } from '../node/saved-analysis';
+import { Service } from '../node/service';
+import { createThreadPool } from '../node/thread-pool';
 import { writeWhole } from '../node/write-whole';
 import { EXIT } from './exit-status';
 import { printWarnings } from './findings-text';
@@ -117,10 +119,15 @@ async function gatherOptions(
 async function runWithProgress(options: Options, { threads, timings, quiet }: RunFlags): Promise<Analysis> {
   const bar = progressBar();
   const times: Record<string, number> = { startup: Math.round(performance.now()) };
-  const analysis = await analyzeFiles(options, threads, {
-    onProgress: quiet ? undefined : bar.update,
-    onStageTime: (stage, milliseconds) => (times[stage] = Math.round(milliseconds)),
-  }).finally(bar.clear);
+  const pool = createThreadPool(threads);
+  pool.warm();
+  const analysis = await new Service(pool)
+    .analyze(options, {
+      onProgress: quiet ? undefined : bar.update,
+      onStageTime: (stage, milliseconds) => (times[stage] = Math.round(milliseconds)),
+    })
+    .finally(bar.clear)
+    .finally(() => pool.close());
   if (timings) printNote(JSON.stringify({ ...times, total: Math.round(performance.now()) }));
   return analysis;
 }

@@ -7,16 +7,19 @@ import { parseOptions } from '../core/parse-options';
 import type { Options, OptionsInput } from '../core/options';
 import type { Sources, TableData } from '../core/formats/source';
 import type { Report } from '../core/report/report';
-import { analyzeFiles, findFiles, inputPaths } from './analyze-files';
+import { findFiles, inputPaths } from './find-files';
 import { writeExports } from './exports';
 import { readText } from './file-source';
+import { type Rows, rowsOf } from './row-results';
 import { parseAnalysis, PATH_OPTIONS } from './saved-analysis';
+import { Service } from './service';
+import { sharedPool } from './thread-pool';
 
 export { InputError };
 export { checkConditions, type ConditionResult } from '../core/report/fail-on';
 export type { Finding } from '../core/findings';
 export type { ColumnReport } from '../core/shift/result';
-export type { Report, TableData };
+export type { Report, Rows, TableData };
 
 /** How a run is carried out. None of these changes a number. */
 export interface RunSettings {
@@ -37,6 +40,9 @@ export type AnalyzeOptions = Omit<OptionsInput, TableOption> & {
   train: string | TableData;
 } & Partial<Record<TableOption, string | TableData>>;
 
+/** A table in memory may have changed since the last call, so each call's is a new version. */
+let tablesTaken = 0;
+
 /** Gives each table in memory a name, which stands in the options where its path would. */
 function takeTables(options: unknown): { named: unknown; inMemory: Partial<Sources> } {
   if (typeof options !== 'object' || options === null) return { named: options, inMemory: {} };
@@ -45,7 +51,7 @@ function takeTables(options: unknown): { named: unknown; inMemory: Partial<Sourc
   for (const name of PATH_OPTIONS) {
     const data = named[name];
     if (typeof data !== 'object' || data === null) continue;
-    inMemory[name] = { name, version: name, size: 0, data: data as TableData };
+    inMemory[name] = { name, version: `${name} ${++tablesTaken}`, size: 0, data: data as TableData };
     named[name] = name;
   }
   return { named, inMemory };
@@ -57,25 +63,39 @@ function asOption({ option, value }: Hint): string {
   return value === undefined ? `option ${name}` : `${name}: ${JSON.stringify(value)}`;
 }
 
-/** Compares the test rows with the training rows. Bad files or options reject with an `InputError`. */
-export async function analyze(options: AnalyzeOptions, settings: RunSettings = {}): Promise<Report> {
-  return run(options, settings).catch((error: unknown) => {
-    if (error instanceof InputError) error.message = withHints(error.message, error.hints, asOption);
-    throw error;
-  });
+/** Keeps the reference between calls, so that another batch against the same training rows repeats none of their work. */
+export class Session {
+  readonly #service: Service;
+
+  constructor({ threads }: Pick<RunSettings, 'threads'> = {}) {
+    this.#service = new Service(sharedPool(threads));
+  }
+
+  /** As `analyze`, with each row's results too. */
+  async analyze(
+    options: AnalyzeOptions,
+    { out, signal, onProgress }: Omit<RunSettings, 'threads'> = {},
+  ): Promise<{ report: Report; rows: () => Rows }> {
+    try {
+      const { named, inMemory } = takeTables(options);
+      const complete = inMemory.train ? parseOptions(named) : await findFiles(parseOptions(named));
+      const context = { onProgress, isCancelled: () => signal?.aborted ?? false };
+      const checkpoint = (): void => signal?.throwIfAborted();
+      const analysis = await this.#service.analyze(complete, context, inMemory).finally(checkpoint);
+      const paths = inputPaths(complete).filter((path) => !Object.hasOwn(inMemory, path));
+      const report = reportWithHints(analysis.report, asOption);
+      if (out !== undefined) await writeExports({ ...analysis, report }, out, paths, checkpoint);
+      return { report, rows: () => rowsOf(analysis) };
+    } catch (error) {
+      if (error instanceof InputError) error.message = withHints(error.message, error.hints, asOption);
+      throw error;
+    }
+  }
 }
 
-async function run(options: AnalyzeOptions, settings: RunSettings): Promise<Report> {
-  const { out, threads, signal, onProgress } = settings;
-  const { named, inMemory } = takeTables(options);
-  const complete = inMemory.train ? parseOptions(named) : await findFiles(parseOptions(named));
-  const context = { onProgress, isCancelled: () => signal?.aborted ?? false };
-  const checkpoint = (): void => signal?.throwIfAborted();
-  const analysis = await analyzeFiles(complete, threads, context, inMemory).finally(checkpoint);
-  const paths = inputPaths(complete).filter((path) => !Object.hasOwn(inMemory, path));
-  const report = reportWithHints(analysis.report, asOption);
-  if (out !== undefined) await writeExports({ ...analysis, report }, out, paths, checkpoint);
-  return report;
+/** Compares the test rows with the training rows. Bad files or options reject with an `InputError`. */
+export async function analyze(options: AnalyzeOptions, settings: RunSettings = {}): Promise<Report> {
+  return (await new Session(settings).analyze(options, settings)).report;
 }
 
 /** The options in a saved NAME.covshift.json, ready for `analyze`. */

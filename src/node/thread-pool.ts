@@ -50,6 +50,15 @@ export function createThreadPool(
   return new Pool(threads, script);
 }
 
+const shared = new Map<number | undefined, ThreadPool>();
+
+/** A pool that lasts as long as the process, which its idle workers do not keep alive. */
+export function sharedPool(threads?: number): ThreadPool {
+  const pool = shared.get(threads) ?? createThreadPool(threads);
+  shared.set(threads, pool);
+  return pool;
+}
+
 /**
  * Jobs are offered to workers, not assigned: an idle calling thread takes back any that has not begun.
  * So nothing waits for a worker that is still starting, or busy with a long task.

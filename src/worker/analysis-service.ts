@@ -1,12 +1,10 @@
 import type { Analysis, Progress } from '../core/service/analysis';
-import { runAnalysis } from '../core/service/analyze';
-import { StageCache } from '../core/runtime/cache';
 import { Cancelled, InputError } from '../core/runtime/errors';
-import type { Executor } from '../core/runtime/executor';
 import { loadColumns } from '../core/table/columns/load-columns';
 import type { Report } from '../core/report/report';
 import type { Sources } from '../core/formats/source';
 import { exportChunks, writeExport } from '../node/exports';
+import type { Service } from '../node/service';
 import type { RowValues, RunEvent, RunFiles, SplitPoint, WorkerRequest, WorkerResults } from '../protocol';
 import { formatFor, openInput } from './open-input';
 import { peekInput } from './peek-input';
@@ -25,12 +23,11 @@ interface Caller {
   tell: (event: RunEvent) => void;
 }
 
-/** Answers the host's requests for one analysis. They share a cache, so they must not overlap. */
+/** Answers the host's requests for one analysis. They must not overlap. */
 export class AnalysisService {
-  private readonly cache = new StageCache();
   private latest: { analysis: Analysis; version: string; paths: string[] } | null = null;
 
-  constructor(private readonly executor: Executor) {}
+  constructor(private readonly service: Service) {}
 
   async answer(request: WorkerRequest, caller: Caller): Promise<WorkerResults[keyof WorkerResults]> {
     switch (request.type) {
@@ -64,17 +61,15 @@ export class AnalysisService {
       trainFormat: formatFor(files.train, options.trainFormat),
       testFormat: formatFor(files.test, options.testFormat),
     };
-    const analysis = await runAnalysis(
-      sources,
+    const analysis = await this.service.analyze(
       { ...options, ...formats },
       {
-        executor: this.executor,
-        cache: this.cache,
         isCancelled,
         onProgress: inSteps((progress) => tell({ type: 'progress', progress })),
         onUpdate: (report) => tell({ type: 'update', report }),
         onStageTime: (stage, milliseconds) => tell({ type: 'stageTime', stage, milliseconds }),
       },
+      sources,
     );
     const paths = [files.train, files.test, files.labels, files.testLabels].flatMap((file) =>
       file && 'path' in file ? [file.path] : [],
@@ -110,7 +105,7 @@ export class AnalysisService {
     const wanted = [{ name: column.name, type: column.by }];
     const format = formatFor(file, options.trainFormat);
     const reading = { ...options, cellLimit: CELL_LIMIT };
-    const loaded = await loadColumns(await openInput(file), wanted, format, this.executor, reading);
+    const loaded = await loadColumns(await openInput(file), wanted, format, this.service.executor, reading);
     return splitPoints(loaded.columns[0], loaded.rows);
   }
 }

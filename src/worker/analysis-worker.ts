@@ -1,12 +1,13 @@
 // The thread behind one analysis. It lives as long as its panel, and keeps the cache and the pool.
 import { parentPort, workerData } from 'node:worker_threads';
 import { Cancelled, InputError, messageOf } from '../core/runtime/errors';
+import { Service } from '../node/service';
 import { createThreadPool } from '../node/thread-pool';
 import type { FromWorker, ToWorker, WorkerSetup } from '../protocol';
 import { AnalysisService } from './analysis-service';
 
 const { wantedRun, threads } = workerData as WorkerSetup;
-const service = new AnalysisService(createThreadPool(threads));
+const service = new AnalysisService(new Service(createThreadPool(threads)));
 const post = (message: FromWorker): void => parentPort?.postMessage(message);
 
 async function serve(request: ToWorker): Promise<void> {

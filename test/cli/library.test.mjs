@@ -6,7 +6,7 @@ import { root } from '../../scripts/run.mjs';
 import { scratchFolders } from '../support/scratch.mjs';
 import { HOMES, pairFiles, reportOf } from './run-cli.mjs';
 
-const { analyze, checkConditions, InputError, readAnalysis } = createRequire(import.meta.url)(
+const { analyze, checkConditions, InputError, readAnalysis, Session } = createRequire(import.meta.url)(
   join(root, 'dist/index.js'),
 );
 const scratch = scratchFolders();
@@ -26,6 +26,28 @@ test('the library and the command line give one report', async () => {
 test('the library names its own options, and no flag', async () => {
   const train = join(scratch(pairFiles({}, 50)), 'train.csv');
   await expect(analyze({ train, ignore: ['zzz'] })).rejects.toThrow(/`zzz`.* \(option ignore\)\.$/);
+});
+
+test('a session gives each row’s results as the exports hold them, and follows a table that changes', async () => {
+  const [session, out] = [new Session(), scratch({})];
+  const { rows } = await session.analyze({ train: HOMES[0] }, { out });
+  const { train, test: tested, toLabel } = rows();
+  const exported = (file, name) => {
+    const [header, ...lines] = readFileSync(join(out, file), 'utf8').trim().split(/\r?\n/);
+    return lines.map((line) =>
+      Number(line.split(',')[header.split(',').indexOf(name)].replace('inf', 'Infinity')),
+    );
+  };
+  for (const name of ['prediction', 'lower', 'upper'])
+    expect([...tested[name]]).toEqual(exported('predictions.csv', name));
+  expect([...train.weight]).toEqual(exported('weights.csv', 'weight'));
+  expect([...toLabel]).toEqual(exported('to-label.csv', 'row'));
+  expect(new Set(train.fold)).toEqual(new Set([0, 1, 2, 3]));
+
+  const x = Array.from({ length: 100 }, (_, i) => (i * 37) % 50);
+  const shifted = async (by) =>
+    (await session.analyze({ train: { x }, test: { x: x.map((one) => one + by) } })).report.shift.detected;
+  expect([await shifted(0), await shifted(30)]).toEqual([false, true]);
 });
 
 test('the number of threads changes no byte of any export', async () => {

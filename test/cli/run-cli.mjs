@@ -22,7 +22,9 @@ export function reportOf(cwd, args, options) {
   const words = Array.isArray(args) ? args : args.split(' ');
   const { status, stdout, stderr } = covshift(cwd, ['analyze', ...words, '--json'], options);
   expect(status, stderr).toBe(0);
-  return JSON.parse(stdout);
+  const report = JSON.parse(stdout);
+  expect(report.findings.filter(({ code }) => code === 'stage-failed')).toEqual([]);
+  return report;
 }
 
 export const parseCsv = (text) =>

@@ -1,5 +1,5 @@
-import { runAnalysis } from '../../src/core/service/analyze';
 import { normal, seededRandom } from '../../src/core/numeric/random';
+import { runAnalysis } from './analyze.mjs';
 import { optionsOf, sourcesOf } from './tables.mjs';
 
 const csvOf = (rows) => [Object.keys(rows[0]), ...rows.map(Object.values)].join('\n');

@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { runAnalysis } from '../../src/core/service/analyze';
+import { runAnalysis } from '../support/analyze.mjs';
 import { parseOptions } from '../../src/core/parse-options';
 import { normal, seededRandom } from '../../src/core/numeric/random';
 import { bytesSource } from '../../src/core/formats/source';

@@ -20,14 +20,32 @@ export interface EncodedSample {
   x: PerSide<Matrix>;
 }
 
-export function encodeSample(inputs: DataColumn[], counts: PerSide<number>, seed: number): EncodedSample {
+/** With no test rows, the features depend on the training rows alone. */
+export function encodeSample(request: {
+  inputs: DataColumn[];
+  counts: PerSide<number>;
+  seed: number;
+}): EncodedSample {
+  const { inputs, counts, seed } = request;
   const rows = perSide((side) =>
     sampleIndices(counts[side], SAMPLE_ROWS[side], seededRandom(seed, 'sample')),
   );
   const features = fitEncoding(inputs, rows);
   const sources = perSide((side) => featureSources(features, inputs, side));
-  const x = perSide((side) =>
-    encodeRows(sources[side], rows[side], sharedFloat64(rows[side].length * features.length)),
-  );
-  return { features, sources, counts, rows, x };
+  return { features, sources, counts, rows, x: perSide((side) => encoded(sources[side], rows[side])) };
+}
+
+const encoded = (sources: FeatureSource[], rows: Uint32Array): Matrix =>
+  encodeRows(sources, rows, sharedFloat64(rows.length * sources.length));
+
+/** The test rows of `other`, whose cells are in `inputs`, under the features of `own`. */
+export function withTestRows(request: {
+  own: EncodedSample;
+  other: EncodedSample;
+  inputs: DataColumn[];
+}): EncodedSample {
+  const { own, other, inputs } = request;
+  const test = featureSources(own.features, inputs, 'test');
+  const x = { ...own.x, test: encoded(test, other.rows.test) };
+  return { ...other, features: own.features, sources: { ...own.sources, test }, x };
 }

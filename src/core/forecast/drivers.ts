@@ -36,16 +36,18 @@ function additiveDesign({ rows, cols, data }: Matrix): Matrix {
 }
 
 /**
- * Which shifted columns account for a forecast `rise` in MSE. The logarithm of each row's forecast loss is
+ * Which shifted columns account for a forecast rise in the loss. The logarithm of each row's forecast loss is
  * fitted as a sum of one curve for each column; a column's Shapley value is then the change in its own
  * curve's mean, which is nothing for a column on which the loss does not depend, however far it moved.
  */
-export function explainRise(
-  scored: ScoredRows,
-  columns: ColumnReport[],
-  rise: number,
-  seed: number,
-): ErrorReport['drivers'] {
+export function explainRise(request: {
+  scored: ScoredRows;
+  columns: ColumnReport[];
+  trainLoss: number;
+  seed: number;
+}): ErrorReport['drivers'] {
+  const { scored, columns, trainLoss, seed } = request;
+  const rise = mean(scored.test.expectedLoss) - trainLoss;
   const { featureColumns } = scored;
   const inputs = columns.filter(({ role }) => role === 'input');
   const typical = mean(scored.train.expectedLoss);

@@ -5,12 +5,14 @@ import { pickRows } from '../numeric/matrix';
 import { combine, type LabelEvidence } from './labels/combine';
 import type { MetricForecast, ModelForecast, RowTerms } from './forecast';
 import { type Draw, drawWeights, isRepresentative } from './labels/label-draw';
-import { type LabelledRows, labelledRows, positionsAmong } from './labels/labelled-rows';
+import { labelledRows, positionsAmong } from './labels/labelled-rows';
+import { type TrainingLosses, trainingLosses } from './largest-errors';
 import { type Allowance, limitToPlanFor } from './range/plan';
 import type { Doubt, Evaluation, Interval, Timeline } from './result';
 import {
   hasScore,
   type KnownRows,
+  type LabelledRows,
   knownRows,
   measureKnown,
   type ScoredModel,
@@ -93,17 +95,29 @@ function withLabels(
   return { observed, combined: combine(forecast, evidence, change) };
 }
 
-export interface Judgement {
+export interface Evidence {
   labels: Labels | null;
   allowance: Allowance;
   doubts: Doubt[];
 }
 
-/** `training` holds the model's training rows. */
-export function evaluate(
+/** One model, from its forecast to its evaluations. */
+export interface Evaluated<Forecast extends ModelForecast = ModelForecast> {
+  forecast: Forecast;
+  training: TrainingLosses;
+  evidence: Evidence;
+  evaluations: Evaluation[];
+}
+
+export function evaluated(study: Study, forecast: ModelForecast, evidence: Evidence): Evaluated {
+  const training = trainingLosses(study, forecast);
+  return { forecast, training, evidence, evaluations: evaluate(forecast, training, evidence) };
+}
+
+function evaluate(
   { model, metrics, testRows }: ModelForecast,
   training: KnownRows,
-  { labels, allowance, doubts }: Judgement,
+  { labels, allowance, doubts }: Evidence,
 ): Evaluation[] {
   return metrics.map((forecast, k) => ({
     model: model.name,
@@ -132,7 +146,7 @@ type WindowErrors = Pick<Timeline['windows'][number], 'forecast' | 'observed' | 
 /** The same for the test rows of one window in time. */
 export function evaluateWindow(
   { model, scored, metrics }: ModelForecast,
-  { labels, allowance }: Judgement,
+  { labels, allowance }: Evidence,
   testRows: Uint32Array,
 ): WindowErrors {
   const among = new Set(testRows);

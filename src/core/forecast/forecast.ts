@@ -3,9 +3,9 @@ import type { Folds } from '../table/folds/folds';
 import type { Metric } from '../metrics/metric';
 import { Z_90 } from '../numeric/distributions';
 import { dot } from '../numeric/summary';
+import type { MetricId } from '../options';
 import type { PerSide } from '../sides';
-import type { LabelledRows } from './labels/labelled-rows';
-import type { ScoredModel } from './scored-model';
+import type { LabelledRows, ScoredModel } from './scored-model';
 import type { ScoredRows } from './scored-rows';
 
 /** Each labelled row's term of a metric, beside what the forecast expected of it. */
@@ -61,6 +61,16 @@ export interface ModelForecast {
   testRows: number;
   /** The first is the mean of `scored`'s loss: MSE or accuracy. */
   metrics: MetricForecast[];
+  /** π₁/π₀, where the shift is a change in the classes' shares. */
+  priorRatios: Float64Array | null;
+}
+
+export type RowMetric = MetricForecast & { rowLoss: RowLoss };
+
+/** That metric if it is a mean over rows, and else the first that is. */
+export function rowMetricOf({ metrics }: ModelForecast, id: MetricId): RowMetric {
+  const means = metrics.filter((one): one is RowMetric => one.rowLoss !== null);
+  return means.find(({ metric }) => metric.id === id) ?? means[0];
 }
 
 /** Rows in time order are correlated with their neighbours, so they are pooled into this many blocks. */

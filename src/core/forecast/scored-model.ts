@@ -3,10 +3,12 @@ import type { Folds } from '../table/folds/folds';
 import type { Outcome, Prediction } from '../table/outcome';
 import type { EncodedSample } from '../encoding/sample';
 import { type DecisionRule, measure, TOP_SCORE } from '../metrics/measure';
-import type { Metric } from '../metrics/metric';
+import type { LossMetric, Metric } from '../metrics/metric';
 import { indicesWhere, pick } from '../numeric/buffers';
-import { type Matrix, pickRows, rowOf, zeros } from '../numeric/matrix';
-import { type PerSide, perSide } from '../sides';
+import { type Matrix, pickRows } from '../numeric/matrix';
+import type { LossModels } from '../reference/loss-models';
+import type { PerSide } from '../sides';
+import type { Doubt } from './result';
 
 export interface ScoredModel {
   name: string;
@@ -18,9 +20,25 @@ export interface ScoredModel {
   rule: DecisionRule;
 }
 
+/** A model to forecast, with what the training rows show of it. */
+export interface Candidate {
+  model: ScoredModel;
+  isOurs: boolean;
+  /** For a user's model: one of ours, fitted to the training rows alone. */
+  yardstick: ScoredModel | null;
+  /** For each scale on which a regression metric takes its residuals. */
+  lossModels: Partial<Record<LossMetric['scale'], LossModels | null>>;
+  doubts: Doubt[];
+  /** How many times larger its loss should be on rows as new as the test rows. */
+  optimism: number;
+}
+
 /** All that a forecast may see. It holds no test label. */
 export interface Study {
+  /** Encoded from both sides alike, so that the features tell them apart only where they differ. */
   sample: EncodedSample;
+  /** The same rows under the reference's features, which the loss models take. */
+  inputs: PerSide<Matrix>;
   /** Of every training row. */
   labels: Float64Array;
   /** Of every row. */
@@ -47,17 +65,6 @@ export function fittedModel(
   return { name, kind: outcome.classes ? 'probabilities' : 'values', scores, rule };
 }
 
-/** Scores of the sample's rows, placed among all rows. */
-export function amongAllRows(scores: PerSide<Matrix>, { rows, counts }: EncodedSample): PerSide<Matrix> {
-  return perSide((side) => {
-    if (rows[side].length === counts[side]) return scores[side];
-    const all = zeros(counts[side], scores[side].cols);
-    all.data.fill(NaN);
-    rows[side].forEach((row, place) => all.data.set(rowOf(scores[side], place), row * all.cols));
-    return all;
-  });
-}
-
 export const hasScore = ({ cols, data }: Matrix, row: number): boolean => !Number.isNaN(data[row * cols]);
 
 /** The rows that have both a label and a score. */
@@ -65,6 +72,17 @@ export interface KnownRows {
   rows: Uint32Array;
   labels: Float64Array;
   scores: Matrix;
+}
+
+/** The labelled test rows that correct a forecast. */
+export interface LabelledRows extends KnownRows {
+  /** Each row's place among the scored test rows, which those of `outside` follow. */
+  places: Uint32Array;
+  /** The labelled rows that the sample lacks. */
+  outside: Uint32Array;
+  /** The inputs and top score of the scored test rows and of `outside`; null if that is empty. */
+  inputs: { scored: Matrix; outside: Matrix } | null;
+  seed: number;
 }
 
 export function knownRows(labels: Float64Array, scores: Matrix): KnownRows {

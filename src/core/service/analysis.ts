@@ -28,6 +28,8 @@ export interface RunContext {
 /** One entry for each row used. */
 export interface RowResults {
   trainWeights: Float64Array;
+  /** For training rows: the fold that holds each out, with groups and time respected. */
+  folds: () => Uint8Array;
   /** For test rows: 1 or 0. */
   supported: Uint8Array;
   /** For test rows; null with nothing to predict. */

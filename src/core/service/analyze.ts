@@ -1,21 +1,37 @@
-// The stages in order. Each part of the report is published as soon as it is ready.
-import type { Dataset } from '../table/dataset';
-import { loadDataset } from '../table/load';
-import { loadTestLabels } from '../table/labels/test-labels';
+// An analysis is `fit`, `assess`, `adapt` and `forecast` in order. Each part of the report is published when ready.
+import { evaluateWindow } from '../forecast/evaluate';
+import { baselineOf } from '../forecast/regression/error-report';
+import { openIntervals } from '../forecast/regression/row-intervals';
+import { targetSizeFinding } from '../forecast/regression/target-size';
 import { timelineOf } from '../forecast/timeline';
 import type { Sources } from '../formats/source';
+import { FOLDS } from '../learners/ridge/problem';
+import { withPriorRatios } from '../learners/saved/apply';
+import { savedModelOf } from '../learners/saved/save';
 import { leadingMetric } from '../metrics/choose';
 import type { Options } from '../options';
+import { trainingRows } from '../reference/training-rows';
 import { metricOfCondition } from '../report/fail-on';
 import type { PartialReport } from '../report/report';
 import { summarizeShift } from '../shift/overall';
+import type { Status } from '../status';
+import type { Dataset } from '../table/dataset';
+import { modelFolds } from '../table/folds/folds';
+import { loadTestLabels } from '../table/labels/test-labels';
+import { loadDataset } from '../table/load';
+import { adapt, type Adapted } from './adapt';
 import type { Analysis, RunContext } from './analysis';
-import { modelAndEvaluate, NO_MODEL, type Question } from './model-and-evaluate';
+import { assess, type Batch, compare } from './assess';
+import { explain, NO_FORECAST, withheld } from './explain';
+import { fit } from './fit';
+import { forecast, type Forecasts } from './forecast';
+import type { Question } from './forecaster';
 import { FindingPlacer } from './place-findings';
 import { deservesPreview, previewReport } from './preview';
 import { dataReport, finishReport } from './publish';
 import { Run, together } from './run';
-import { columnStage, shiftStages, weightStage } from './shift-stages';
+
+const FEWEST_ROWS_TO_FIT = 3;
 
 async function read(run: Run, sources: Sources, context: RunContext): Promise<Dataset> {
   const { options, executor, cache } = run;
@@ -33,12 +49,12 @@ async function read(run: Run, sources: Sources, context: RunContext): Promise<Da
 }
 
 /** Null with no target to forecast. The test labels are read apart from the dataset, so a new one refits nothing. */
-async function questionOf(run: Run, dataset: Dataset, sources: Sources): Promise<Question | null> {
+export async function questionOf(run: Run, dataset: Dataset, sources: Sources): Promise<Question | null> {
   const { options, executor, cache } = run;
   const { outcome, predictions } = dataset;
-  const { labels, findings } = await run.stage(
+  const { labels, findings } = await cache.get(
     'test labels',
-    [dataset, sources.testLabels?.version, JSON.stringify(options.enteredLabels)],
+    [dataset, sources.testLabels?.version, options.enteredLabels],
     () => loadTestLabels(dataset, sources.testLabels, options, { executor, cache }),
   );
   run.note('test labels', findings);
@@ -46,6 +62,66 @@ async function questionOf(run: Run, dataset: Dataset, sources: Sources): Promise
   const metric = leadingMetric(options.metric, outcome, predictions.at(-1));
   const asked = [metric, ...options.failOn.flatMap((condition) => metricOfCondition(condition) ?? [])];
   return { outcome, metric, asked, testLabels: labels };
+}
+
+export interface Judged {
+  batch: Batch;
+  ours: Adapted | null;
+  forecasts: Forecasts | null;
+  /** Why a question has no forecast. */
+  obstacle: Status | null;
+}
+
+/** One batch against its reference. With `adapting` false, our model is fitted only where the user has none. */
+export async function judge(
+  run: Run,
+  dataset: Dataset,
+  question: Question | null,
+  {
+    adapting = true,
+    publish,
+  }: { adapting?: boolean; publish?: (parts: Partial<PartialReport>) => Promise<void> },
+): Promise<Judged> {
+  run.progress('Comparing the columns', 0.25);
+  const compared = await compare(run, dataset, async (columns) => {
+    await publish?.({ columns, shift: summarizeShift(dataset, columns, null, null) });
+    run.progress('Weighting the training rows', 0.35);
+  });
+  const design = { inputs: compared.relevance.modelled, folds: compared.folds };
+  const fitting =
+    question && dataset.files.train.rows >= FEWEST_ROWS_TO_FIT
+      ? fit(run, trainingRows(dataset, question.outcome, design, run.options.seed), question.asked)
+      : null;
+  const [batch, reference] = await together(
+    assess(run, compared).then(async (found) => {
+      await publish?.({ shift: found.shift, weights: found.weightsReport });
+      return found;
+    }),
+    fitting && run.orElse('reference', fitting, () => null),
+  );
+  const stop = (ours: Adapted | null, status: Status['status'], reason?: string): Judged => ({
+    batch,
+    ours,
+    forecasts: null,
+    obstacle: question && { status, reason },
+  });
+  if (!fitting)
+    return stop(null, 'unavailable', `Error estimates need at least ${FEWEST_ROWS_TO_FIT} training rows.`);
+  if (!question || !reference) return stop(null, 'failed', run.failureOf('reference'));
+
+  run.progress('Choosing the model', 0.55);
+  const leads = dataset.predictions.length === 0;
+  const ours = adapting || leads ? await run.orElse('model', adapt(run, reference, batch), () => null) : null;
+  if (leads && !ours) return stop(null, 'failed', run.failureOf('model'));
+  await publish?.({ model: ours?.report ?? null });
+
+  run.progress('Forecasting the error', 0.8);
+  const unsized = targetSizeFinding(question.outcome);
+  run.note('target size', unsized ? [unsized] : []);
+  if (unsized) return stop(ours, 'unavailable', unsized.message);
+  const forecasts = await run.orElse('forecast', forecast(run, reference, batch, ours, question), () => null);
+  if (!forecasts) return stop(ours, 'failed', run.failureOf('forecast'));
+  return { batch: forecasts.batch, ours, forecasts, obstacle: null };
 }
 
 /** Rejects with `InputError` where the files or options cannot be analysed, and with `Cancelled`. */
@@ -57,9 +133,11 @@ export async function runAnalysis(
   const run = new Run(options, context);
   const dataset = await read(run, sources, context);
   const question = await questionOf(run, dataset, sources);
-  const placer = await run.cache.get('findings', [dataset], () => new FindingPlacer(dataset));
+  const placer = await run.cache.get('findings', dataset, () => new FindingPlacer(dataset));
   const known = { task: question?.outcome.task ?? null, data: dataReport(dataset, options) };
-  const published: Partial<PartialReport> = question ? {} : { ...NO_MODEL.parts };
+  const published: Partial<PartialReport> = question
+    ? {}
+    : { ...NO_FORECAST.parts, model: null, retraining: null };
   const publish = async (parts: Partial<PartialReport>): Promise<void> => {
     Object.assign(published, parts);
     if (!context.onUpdate) return;
@@ -67,50 +145,51 @@ export async function runAnalysis(
     context.onUpdate(finishReport({ ...known, columns: [], ...published, findings }, options));
   };
 
-  run.progress('Comparing the columns', 0.25);
-  const [columns, weighted] = await together(
-    columnStage(run, dataset).then(async (found) => {
-      await publish({ columns: found, shift: summarizeShift(dataset, found, null, null) });
-      run.progress('Weighting the training rows', 0.35);
-      return found;
-    }),
-    weightStage(run, dataset),
+  const { batch, ours, forecasts, obstacle } = await judge(run, dataset, question, { publish });
+  const leader = forecasts?.leader;
+  const [{ parts, rows, results }, timeline] = await together(
+    forecasts && question
+      ? run.orElse('forecast', explain(run, forecasts, ours, question), (reason) =>
+          withheld({ status: 'failed', reason }, dataset),
+        )
+      : obstacle
+        ? withheld(obstacle, dataset)
+        : NO_FORECAST,
+    run.orElse(
+      'shift over time',
+      run.timed('timeline', () =>
+        timelineOf(
+          dataset,
+          options.seed,
+          leader ? (some) => evaluateWindow(leader.forecast, leader.evidence, some) : null,
+        ),
+      ),
+      () => null,
+    ),
   );
-
-  run.progress(question ? 'Choosing the model' : 'Checking the rows', 0.45);
-  const pendingShift = shiftStages(run, weighted, columns).then(async (found) => {
-    await publish({ shift: found.shift, weights: found.weights });
-    return found;
-  });
-  const [estimated, { saved, parts, rows, results, errorsIn, priors }] = await together(
-    pendingShift,
-    question
-      ? modelAndEvaluate(run, { ...question, weighted, columns, shift: pendingShift }, publish)
-      : NO_MODEL,
-  );
-
-  const { shift, weights, leastSupported, heaviest, supported } = priors?.shift ?? estimated;
-  const windows = run.timed('timeline', () => timelineOf(dataset, options.seed, errorsIn));
-  const timeline = await run.orElse('The shift over time', windows, () => null);
   const findings = await placer.place(run.findings);
   run.progress('Done', 1);
-  const trainWeights = priors?.trainWeights ?? weighted.weights.values.train;
+  const { columns, shift, weightsReport: weights, leastSupported, heaviest, supported } = batch;
+  const model = ours?.report ? { ...ours.report, baseline: baselineOf(parts.evaluations) } : null;
+  const saved = ours?.report && savedModelOf(ours.model, dataset, batch.sample.features, options.threshold);
+  const ratios = leader?.forecast.priorRatios;
+  // Our predictions do not need the forecast, though their intervals do.
+  const value = saved && !saved.classes ? ours.predictions.scores.test.data : null;
+  const report = { ...known, columns, shift, weights, ...parts, model, retraining: ours?.retraining ?? null };
   return {
     report: finishReport(
-      {
-        ...known,
-        columns,
-        shift,
-        weights,
-        ...parts,
-        timeline,
-        rows: { leastSupported, heaviest, ...rows },
-        findings,
-      },
+      { ...report, timeline, rows: { leastSupported, heaviest, ...rows }, findings },
       options,
     ),
     dataset,
-    rows: { trainWeights, supported, testLabels: question?.testLabels ?? null, ...results },
-    model: saved,
+    rows: {
+      trainWeights: batch.weights.values.train,
+      folds: () => modelFolds(batch.folds, options.seed, FOLDS),
+      supported,
+      testLabels: question?.testLabels ?? null,
+      ...results,
+      predictions: results.predictions ?? (value && { value, intervals: () => openIntervals(value) }),
+    },
+    model: saved && ratios ? withPriorRatios(saved, [...ratios]) : (saved ?? null),
   };
 }

@@ -24,6 +24,11 @@ export class Run {
     return [...this.drafts.keys()].sort().flatMap((stage) => this.drafts.get(stage) ?? []);
   }
 
+  /** Why the stage that `orElse` or `detail` ran as `what` failed, if it did. */
+  failureOf(what: string): string | undefined {
+    return this.drafts.get(`failed: ${what}`)?.[0].message;
+  }
+
   note(stage: string, findings: DraftFinding[]): void {
     this.drafts.set(stage, findings);
   }
@@ -41,9 +46,22 @@ export class Run {
     return result;
   }
 
-  /** A timed stage that runs again only when one of its `inputs` has changed. */
-  stage<T>(stage: string, inputs: unknown[], work: () => T | Promise<T>): Promise<T> {
-    return this.timed(stage, () => this.cache.get(stage, inputs, work));
+  /** Runs again only when its arguments differ. `work` must close over nothing, so that they are the whole key. */
+  stage<Args, T>(
+    stage: string,
+    work: (args: Args, executor: Executor) => T | Promise<T>,
+    args: Args,
+  ): Promise<T> {
+    return this.timed(stage, () => this.cache.get(stage, args, () => work(args, this.executor)));
+  }
+
+  /** A stage without which the rest of the report still stands; null where it fails. */
+  detail<Args, T>(
+    what: string,
+    work: (args: Args, executor: Executor) => T | Promise<T>,
+    args: Args,
+  ): Promise<T | null> {
+    return this.orElse(what, this.stage(what, work, args), () => null);
   }
 
   /** A fault of ours in one stage becomes a finding and a fallback, so that the others still report. */
@@ -56,7 +74,7 @@ export class Run {
       return await work;
     } catch (error) {
       if (error instanceof Cancelled || error instanceof InputError) throw error;
-      const message = `${what} could not be worked out: ${messageOf(error)}`;
+      const message = `The ${what} could not be worked out: ${messageOf(error)}`;
       this.note(`failed: ${what}`, [{ code: 'stage-failed', severity: 'error', message }]);
       return fallback(message);
     }

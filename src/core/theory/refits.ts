@@ -1,4 +1,5 @@
 // The chosen model fitted again to parts of the training rows.
+import type { RidgeMember } from '../learners/model/ridge-member';
 import { defineTask } from '../runtime/executor';
 import { type Basis, expand } from '../learners/ridge/bases';
 import { momentsOf } from '../learners/moments';
@@ -96,14 +97,6 @@ export const smallerFits = defineTask(
   },
 );
 
-/** The latest fifth of the rows that have a time; null where that is too few to judge. */
-export function lastBlockOf(time: Float64Array): { earlier: Uint32Array; last: Uint32Array } | null {
-  const order = ascendingOrder(time.map((value) => (Number.isNaN(value) ? -Infinity : value)));
-  const size = Math.floor(order.length / 5);
-  const dated = time[order[order.length - size - 1]] < time[order[order.length - 1]];
-  return size >= 10 && dated ? { earlier: order.subarray(0, -size), last: order.subarray(-size) } : null;
-}
-
 /** Predictions for the last block from a fit to the rows before it. */
 export const predictLastBlock = defineTask(
   'predictLastBlock',
@@ -113,16 +106,8 @@ export const predictLastBlock = defineTask(
   },
 );
 
-/** Worse means half as large again as the usual error, and by more than chance. */
-export function judgeLastBlock(
-  losses: Float64Array,
-  usual: number,
-): { mse: number; ratio: number; worse: boolean } {
-  const mse = mean(losses);
-  const chance = 2 * Math.sqrt(variance(losses) / losses.length);
-  return {
-    mse,
-    ratio: usual > 0 ? mse / usual : 1,
-    worse: usual > 0 && mse > 1.5 * usual && mse - usual > chance,
-  };
-}
+export const refitOf = ({ search, fit }: RidgeMember): Refit => ({
+  problem: search.problem,
+  basis: fit.basis,
+  ...fit.equivalent,
+});

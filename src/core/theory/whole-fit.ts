@@ -1,7 +1,12 @@
 // G⁰ and G¹ of the ridge, on the scale that it was fitted on.
-import type { RegressionForecast } from '../forecast/regression/regression-forecast';
-import type { Fit } from '../learners/ridge/fit';
-import type { Search } from '../learners/ridge/search';
+import { forecastBeside, type RegressionForecast } from '../forecast/regression/regression-forecast';
+import type { Study } from '../forecast/scored-model';
+import { amongAllRows, type Predictions } from '../learners/model/model';
+import type { RidgeMember } from '../learners/model/ridge-member';
+import { coefficientsUnder } from '../learners/ridge/fit';
+import { mse } from '../metrics/squared-error';
+import type { Executor } from '../runtime/executor';
+import { refitOf, type SmallerFit, smallerFits } from './refits';
 import { pick } from '../numeric/buffers';
 import { mean, variance } from '../numeric/summary';
 import { perSide } from '../sides';
@@ -12,18 +17,32 @@ import type { WholeFit } from './learning-curve';
 const LEAST_NOISE = 1e-8;
 
 /** Of the sample's training rows, out of sample. */
-export function ridgeLosses({ search, fit }: { search: Search; fit: Fit }, rows: Uint32Array): Float64Array {
-  return pick(fit.predictions.train, rows).map((value, i) => (search.problem.y[i] - value) ** 2);
+function ridgeLosses({ search, fit }: RidgeMember, rows: Uint32Array): Float64Array {
+  return pick(fit.heldOut, rows).map((value, i) => (search.problem.y[i] - value) ** 2);
 }
 
-/** `forecast` is the ridge's own. Null where there is no noise to measure a divergence by. */
-export function wholeFitOf(
-  ridge: { search: Search; fit: Fit },
-  forecast: RegressionForecast,
-  rows: number,
-  noiseSd?: number,
-): WholeFit | null {
-  const { search, fit } = ridge;
+export function smallerFitsOf(
+  { ridge, rows }: { ridge: RidgeMember; rows: Uint32Array },
+  executor: Executor,
+): Promise<SmallerFit[]> {
+  const { fit } = ridge;
+  const fitted = coefficientsUnder(fit.path, fit.ridge, fit.priorMean);
+  return executor.run(smallerFits, { ...refitOf(ridge), fitted, losses: ridgeLosses(ridge, rows) });
+}
+
+/** `first` is the forecast of the model that the ridge is part of. Null where there is no noise to measure a divergence by. */
+export function wholeFitOf(request: {
+  ridge: RidgeMember;
+  predictions: Predictions;
+  first: RegressionForecast;
+  study: Study;
+  noiseSd?: number;
+}): WholeFit | null {
+  const { ridge, predictions, first, study, noiseSd } = request;
+  const { search } = ridge;
+  const { rows, counts } = study.sample;
+  const scores = perSide((side) => amongAllRows(predictions.ridge[side], rows[side], counts[side]));
+  const forecast = forecastBeside({ first, study, model: { ...first.model, scores }, metrics: [mse] });
   const { scored } = forecast;
   const { log, offset, unit } = search.target.scale;
   const estimates = [
@@ -43,17 +62,17 @@ export function wholeFitOf(
   const losses = { train, test: relative.test.map((loss) => loss * factor) };
   // The loss enters G as ℓ/(2v), for the predictive variance v.
   const parts = perSide((side) =>
-    losses[side].map((loss, i) => loss / (2 * noiseVariance * (1 + fit.variance[side][i]))),
+    losses[side].map((loss, i) => loss / (2 * noiseVariance * (1 + predictions.variance[side][i]))),
   );
   return {
-    rows,
+    rows: counts.train,
     gError: {
       train: Math.sqrt(variance(parts.train) / parts.train.length),
       test: forecast.metrics[0].sd * mean(parts.test),
     },
-    g: perSide((side) => generalizationError(losses[side], fit.variance[side], noiseVariance)),
+    g: perSide((side) => generalizationError(losses[side], predictions.variance[side], noiseVariance)),
     loss: perSide((side) => mean(losses[side])),
-    fitVariance: perSide((side) => mean(fit.variance[side])),
+    fitVariance: perSide((side) => mean(predictions.variance[side])),
     noiseVariance,
   };
 }

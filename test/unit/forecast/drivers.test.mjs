@@ -14,12 +14,7 @@ function drivers(moves, lossAt) {
     });
   const evidence = scoredRowsOf({ train: side(false), test: side(true) });
   const columns = moves.map((move, j) => ({ name: `x${j}`, role: 'input', shifted: move !== null }));
-  return explainRise(
-    evidence,
-    columns,
-    mean(evidence.test.expectedLoss) - mean(evidence.train.expectedLoss),
-    1,
-  );
+  return explainRise({ scored: evidence, columns, trainLoss: mean(evidence.train.expectedLoss), seed: 1 });
 }
 const by = (amount) => (z) => z + amount;
 

@@ -1,9 +1,23 @@
 import { describe, expect, test } from 'vitest';
 import { matrixOf } from '../../../src/core/numeric/matrix';
 import { mean } from '../../../src/core/numeric/summary';
-import { classSets, rowIntervals } from '../../../src/core/service/row-stages';
+import { conformalSets } from '../../../src/core/forecast/classification/class-sets';
+import { conformalIntervals } from '../../../src/core/forecast/regression/row-intervals';
 import { perSide } from '../../../src/core/sides';
 import { weigh } from '../../support/weighted.mjs';
+
+const rowIntervals = ({ dataset, sample, folds, weights, relevance }, { scores }, seed) =>
+  conformalIntervals({
+    sample,
+    folds,
+    seed,
+    y: dataset.outcome.labels.train,
+    prediction: perSide((side) => scores[side].data),
+    weights: weights.values,
+    unseenCost: relevance.unseenCost,
+  });
+const classSets = ({ dataset, folds, weights }, probabilities, given = weights.values) =>
+  conformalSets({ labels: dataset.outcome.labels.train, folds, probabilities, weights: given });
 
 /** Intervals about `predict(row)`, with each test row's target and inputs. */
 async function intervals(draw, predict, options) {

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { reportSchema } from '../../../scripts/report-schema.mjs';
 import { readJson } from '../../../scripts/run.mjs';
-import { runAnalysis } from '../../../src/core/service/analyze';
+import { runAnalysis } from '../../support/analyze.mjs';
 import { schemaErrors } from '../../support/report-schema.mjs';
 import { csvOf, noise, optionsOf, sourcesOf } from '../../support/tables.mjs';
 

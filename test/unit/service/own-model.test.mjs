@@ -3,9 +3,13 @@ import { describe, expect, it } from 'vitest';
 import { predictWith, withPriorRatios } from '../../../src/core/learners/saved/apply';
 import { parseSavedModel } from '../../../src/core/learners/saved/parse';
 import { mean } from '../../../src/core/numeric/summary';
-import { modelStages, savedModelOf } from '../../../src/core/service/model-stages';
+import { savedModelOf } from '../../../src/core/learners/saved/save';
+import { randomFoldLoss } from '../../../src/core/learners/model/model';
+import { trainingRows } from '../../../src/core/reference/training-rows';
+import { adapt, treeScores } from '../../../src/core/service/adapt';
+import { assess, compare } from '../../../src/core/service/assess';
+import { fit as fitReference } from '../../../src/core/service/fit';
 import { Run } from '../../../src/core/service/run';
-import { weightStage } from '../../../src/core/service/shift-stages';
 import { expectClose } from '../../support/close.mjs';
 import { draws } from '../../support/datasets.mjs';
 import { curved, simulate } from '../../support/simulate.mjs';
@@ -17,9 +21,20 @@ async function fit(draw, options = {}, rows = [400, 300]) {
   const { train, test, truth, mse } = simulate(draw, { rows });
   const dataset = await load(csvOf(train), csvOf(test), { target: 'y', ...options });
   const run = new Run(optionsOf(options), {});
-  const weighted = await weightStage(run, dataset);
-  const own = await modelStages(run, weighted, dataset.outcome);
-  const saved = parseSavedModel(JSON.parse(JSON.stringify(savedModelOf(weighted, own, 'y'))));
+  const weighted = await assess(run, await compare(run, dataset));
+  const design = { inputs: weighted.relevance.modelled, folds: weighted.folds };
+  const reference = await fitReference(run, trainingRows(dataset, dataset.outcome, design, 1), []);
+  const { model, predictions, ...rest } = await adapt(run, reference, weighted);
+  const own = {
+    ...rest,
+    ...predictions,
+    model,
+    trees: model.trees && (await treeScores(run, model.trees, weighted)),
+    randomFoldLoss: () => randomFoldLoss(model, run.executor),
+  };
+  const saved = parseSavedModel(
+    JSON.parse(JSON.stringify(savedModelOf(model, dataset, weighted.sample.features))),
+  );
   const heldOut = (scores) => mean(train.map(({ y }, i) => (y - scores.data[i]) ** 2));
   return {
     ...weighted,
@@ -86,7 +101,7 @@ describe('our model', () => {
       return { a, b, c, d, e, y: a + b + c + 3 * (d > 0.3) * (e > -0.2) + 0.3 * z() };
     };
     const { own, mse } = await fit(draw, {}, [800, 800]);
-    const members = [own.ridge.predictions.test, own.trees.test.data].map(mse);
+    const members = [own.ridge.test.data, own.trees.data].map(mse);
     expect(mse(own.scores.test.data)).toBeLessThan(Math.min(...members));
   });
 
@@ -96,7 +111,7 @@ describe('our model', () => {
       return { a, y: Math.max(0, Math.round(6 + 4 * a + z())) };
     };
     const { own } = await fit(draw, { model, basis: 'linear' });
-    expect(Math.min(...own.ridge.predictions.test)).toBeLessThan(0);
+    expect(Math.min(...own.ridge.test.data)).toBeLessThan(0);
     expect(Math.min(...own.scores.test.data)).toBeGreaterThanOrEqual(0);
   });
 
@@ -112,7 +127,7 @@ describe('our model', () => {
     const { own, folds, heldOut } = await fit(draw, { group: 'patient' }, [800, 300]);
     expect(folds.by).toBe('group');
     for (const scores of [own.scores, own.baseline]) expect(heldOut(scores.train)).toBeGreaterThan(0.75);
-    expect(own.randomFoldLoss).toBeLessThan(0.4);
+    expect(await own.randomFoldLoss()).toBeLessThan(0.4);
   });
 
   it('claims nothing from screening 600 idle inputs on 100 rows', async () => {
@@ -195,7 +210,7 @@ it('reports the held-out loss that fresh rows have, where the ridge searched onl
     return { a, b, y: a + Math.sin(2 * b) + 0.5 * z() };
   };
   const { own, heldOut, mse } = await fit(draw, {}, [6000, 3000]);
-  expect(own.ridge.search.searched.y).toHaveLength(4000);
+  expect(own.model.ridge.search.searched.y).toHaveLength(4000);
   expectClose([heldOut(own.scores.train), mse(own.scores.test.data)], [0.25, 0.25], 0.02);
   expectClose(heldOut(own.baseline.train), mse(own.baseline.test.data), 0.05);
 });

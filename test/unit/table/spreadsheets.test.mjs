@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import Papa from 'papaparse';
 import { expect, test } from 'vitest';
-import { runAnalysis } from '../../../src/core/service/analyze';
+import { runAnalysis } from '../../support/analyze.mjs';
 import { optionsOf, sourcesOf } from '../../support/tables.mjs';
 
 const sample = (side) =>

@@ -1,4 +1,4 @@
-// q(x): the best estimate of each row's class, from our model and the user's together. Every model's forecast
+// q(x): the best estimate of each row's class, from a model and its yardstick together. The model's forecast
 // is its metric's expected value with each test row's class drawn from q.
 import { applyStack, fitStack } from '../../learners/stacking';
 import { classify } from '../../metrics/measure';
@@ -12,7 +12,7 @@ import { findPriorShift, withPriors } from '../../shift/class-priors';
 import { type PerSide, perSide, type Side } from '../../sides';
 import { hasScore, type ScoredModel, type Study } from '../scored-model';
 
-export interface ClassChances {
+export interface CalibratedProbabilities {
   /** For the sample's rows, held out, and under the test rows' priors. */
   chances: PerSide<Matrix>;
   /** Other estimates for the sample's test rows, whose spread is that of q's own error. */
@@ -29,7 +29,7 @@ export interface ClassChances {
 const LEAST_CHANCE = 1e-5;
 const PRIOR_DRAWS = 3;
 /**
- * Ours was fitted for the test rows and the user's was not, so q leans this far to ours alone as the weights grow
+ * The user's model is the one in doubt, so q leans this far to the yardstick alone as the weights grow
  * uneven. Set on the field suite's seed 1.
  */
 const MOST_OWN_SHARE = 0.4;
@@ -84,7 +84,7 @@ function decisionMembers({ scores, rule }: ScoredModel): Member[] {
   });
 }
 
-type Estimate = Pick<ClassChances, 'chances' | 'at'>;
+type Estimate = Pick<CalibratedProbabilities, 'chances' | 'at'>;
 
 function mixed(first: Estimate, second: Estimate, share: number): Estimate {
   const mix = (a: Matrix, b: Matrix): Matrix => ({
@@ -97,12 +97,12 @@ function mixed(first: Estimate, second: Estimate, share: number): Estimate {
   };
 }
 
-/** `models` are those whose training scores can be trusted as held out: ours first, and the leading one last. */
-export async function estimateChances(
+/** `models` are those whose training scores can be trusted as held out: the yardstick, then the model itself. */
+export async function calibrateProbabilities(
   study: Study,
   models: ScoredModel[],
   executor: Executor,
-): Promise<ClassChances> {
+): Promise<CalibratedProbabilities> {
   const { sample, seed } = study;
   const labels = pick(study.labels, sample.rows.train);
   const importance = pick(study.weights.train, sample.rows.train);

@@ -6,7 +6,7 @@ import { Z_90 } from '../../numeric/distributions';
 import { columnOf, type Matrix, pickRows, stackRows } from '../../numeric/matrix';
 import { clamp, effectiveRows, mean, variance, weightedMean } from '../../numeric/summary';
 import { type PerSide, perSide } from '../../sides';
-import type { ClassChances } from './calibrated-probabilities';
+import type { CalibratedProbabilities } from './calibrated-probabilities';
 import { designEffect, type MetricForecast, type ModelForecast } from '../forecast';
 import type { Interval } from '../result';
 import { countScored, type ScoredModel, type Study } from '../scored-model';
@@ -15,6 +15,7 @@ import { type ScoredRows, scoreSample, withExpectedLoss } from '../scored-rows';
 export interface ClassForecast extends ModelForecast {
   /** q at the scored rows. */
   chances: PerSide<Matrix>;
+  calibrated: CalibratedProbabilities;
 }
 
 /** The mean and variance of each row's term, over its class. */
@@ -45,17 +46,17 @@ interface ClassProblem {
   model: ScoredModel;
   scored: ScoredRows;
   chances: PerSide<Matrix>;
-  belief: ClassChances;
+  calibrated: CalibratedProbabilities;
   alternatives: Matrix[];
   testRows: number;
 }
 
 function metricForecast(metric: ClassMetric, problem: ClassProblem): MetricForecast {
-  const { model, scored, chances, belief, testRows } = problem;
+  const { model, scored, chances, calibrated, testRows } = problem;
   const classified = perSide((side) => classify(scored[side].scores, model.rule));
   const terms = perSide((side) => metric.influence(chances[side], classified[side]));
   const moments = perSide((side) => momentsOf(chances[side], terms[side]));
-  const roots = belief.weights.map(Math.sqrt);
+  const roots = calibrated.weights.map(Math.sqrt);
   const rowVariance = mean(moments.test.variance);
   // The training rows' surprises, at the size that the test rows' would have.
   const trainVariance = weightedMean(moments.train.variance, roots);
@@ -70,7 +71,7 @@ function metricForecast(metric: ClassMetric, problem: ClassProblem): MetricForec
     weightedMean(
       residuals.map((residual) => residual * residual),
       roots,
-    ) / rowsBehind(belief.weights);
+    ) / rowsBehind(calibrated.weights);
   const unsampled = (1 / chances.test.rows - 1 / testRows) * variance(moments.test.expected);
   const sampling =
     designEffect(residuals, scored.folds) * (fromTraining + rowVariance / testRows) + unsampled;
@@ -86,7 +87,7 @@ function metricForecast(metric: ClassMetric, problem: ClassProblem): MetricForec
     residuals,
     rowVariance,
     alternatives,
-    byWeights: centre + weightedMean(residuals, belief.weights),
+    byWeights: centre + weightedMean(residuals, calibrated.weights),
     ownSd: 0,
     centreOn: (places) =>
       metric.expected(
@@ -94,7 +95,7 @@ function metricForecast(metric: ClassMetric, problem: ClassProblem): MetricForec
         classify(pickRows(scored.test.scores, places), model.rule),
       ),
     termsOf({ places, outside, labels }) {
-      const all = stackRows(chances.test, belief.at(outside));
+      const all = stackRows(chances.test, calibrated.at(outside));
       const own = metric.influence(
         all,
         classify(stackRows(scored.test.scores, pickRows(model.scores.test, outside)), model.rule),
@@ -112,26 +113,36 @@ function metricForecast(metric: ClassMetric, problem: ClassProblem): MetricForec
 }
 
 /** `metrics` starts with accuracy. */
-export function forecastClasses(
-  study: Study,
-  model: ScoredModel,
-  belief: ClassChances,
-  metrics: ClassMetric[],
-): ClassForecast {
+export function forecastClasses(request: {
+  study: Study;
+  model: ScoredModel;
+  calibrated: CalibratedProbabilities;
+  metrics: ClassMetric[];
+}): ClassForecast {
+  const { study, model, calibrated, metrics } = request;
   const sampled = scoreSample(study, model);
   const { places } = sampled;
-  const chances = perSide((side) => pickRows(belief.chances[side], places[side]));
+  const chances = perSide((side) => pickRows(calibrated.chances[side], places[side]));
   const wrong = perSide((side) => {
     const { cols, data } = chances[side];
     return sampled.scored[side].prediction.map((predicted, i) => 1 - data[i * cols + predicted]);
   });
   const scored = withExpectedLoss(sampled.scored, wrong);
-  const alternatives = belief.alternatives.map((other) => pickRows(other, places.test));
-  const problem = { model, scored, chances, belief, alternatives, testRows: countScored(model.scores.test) };
+  const alternatives = calibrated.alternatives.map((other) => pickRows(other, places.test));
+  const problem = {
+    model,
+    scored,
+    chances,
+    calibrated,
+    alternatives,
+    testRows: countScored(model.scores.test),
+  };
   return {
     model,
     scored,
     chances,
+    calibrated,
+    priorRatios: calibrated.ratios,
     testRows: problem.testRows,
     metrics: metrics.map((metric) => metricForecast(metric, problem)),
   };
@@ -139,7 +150,7 @@ export function forecastClasses(
 
 /** A share is the mean of q, and its error has the same three parts as a metric's. */
 export function forecastShares(
-  { chances, alternatives, weights }: ClassChances,
+  { chances, alternatives, weights }: CalibratedProbabilities,
   testRows: number,
 ): Interval[] {
   return Array.from({ length: chances.test.cols }, (_, k) => {

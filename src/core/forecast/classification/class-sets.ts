@@ -1,9 +1,15 @@
 // Sets of classes by weighted conformal prediction, with 1 − q of the true class as the score (Sadinle et al., 2019).
-import type { Folds } from '../../table/folds/folds';
-import { tabulate } from '../../numeric/buffers';
+import { classify } from '../../metrics/measure';
+import { indicesBetween, pick, tabulate } from '../../numeric/buffers';
 import { type Matrix, rowOf } from '../../numeric/matrix';
+import { times } from '../../numeric/products';
 import { maximum } from '../../numeric/summary';
 import type { PerSide } from '../../sides';
+import type { Folds } from '../../table/folds/folds';
+import type { Classes } from '../../table/outcome';
+import type { Intervals } from '../regression/row-intervals';
+import { hasScore, type Study } from '../scored-model';
+import type { ClassForecast } from './class-forecast';
 import { calibrate, conformalQuantile, copiesPerRow } from '../conformal';
 
 /** The training side holds held-out rows. */
@@ -27,4 +33,35 @@ export function conformalSets({ labels, folds, probabilities, weights }: ClassSe
     for (let k = 0; k < test.cols; k++) sets[i * test.cols + k] = Number(!(1 - row[k] > limit));
   }
   return sets;
+}
+
+/** Each test row's results. A model that gives no probabilities is lent q's, and the sets are always q's. */
+export function classRows(
+  { labels, sample, folds, weights }: Study,
+  { model, calibrated }: ClassForecast,
+  { values }: Classes,
+): {
+  classes: { probabilities: Matrix; predicted: Int32Array; sets: () => Uint8Array };
+  predictions: { value: Float64Array; intervals: () => Intervals } | null;
+} {
+  const { test } = model.scores;
+  const chances = (): Matrix => calibrated.at(indicesBetween(0, test.rows));
+  const probabilities = model.kind === 'probabilities' ? test : chances();
+  const predicted = classify(test, model.rule).predicted.map((k, row) => (hasScore(test, row) ? k : -1));
+  let made: Uint8Array | undefined;
+  const sets = (): Uint8Array =>
+    (made ??= conformalSets({
+      labels: pick(labels, sample.rows.train),
+      folds,
+      probabilities: { train: calibrated.chances.train, test: chances() },
+      weights: { train: pick(weights.train, sample.rows.train), test: weights.test },
+    }));
+  const classes = { probabilities, predicted, sets };
+  if (values?.length !== 2) return { predictions: null, classes };
+
+  // A number with two values also has an expected value, and an interval that spans its set.
+  const end = (own: 0 | 1): Float64Array =>
+    tabulate(test.rows, (row) => values[sets()[2 * row + own] ? own : 1 - own]);
+  const intervals = (): Intervals => ({ lower: end(0), upper: end(1) });
+  return { predictions: { value: times(probabilities, values), intervals }, classes };
 }

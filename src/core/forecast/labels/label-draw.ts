@@ -5,7 +5,8 @@ import { columnOf } from '../../numeric/matrix';
 import { permutation, seededRandom } from '../../numeric/random';
 import { ascendingOrder, clamp, mean, variance } from '../../numeric/summary';
 import type { ModelForecast } from '../forecast';
-import { atLabelledRows, type LabelledRows } from './labelled-rows';
+import { atLabelledRows } from './labelled-rows';
+import type { LabelledRows } from '../scored-model';
 import type { ScoredSide } from '../scored-rows';
 
 /** A seeded draw without replacement. It reads no labels, so a later run can redo it and know its rows. */

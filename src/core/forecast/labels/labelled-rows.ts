@@ -7,17 +7,7 @@ import { asColumn, joinColumns, type Matrix, pickColumns, pickRows } from '../..
 import { sampleIndices, seededRandom } from '../../numeric/random';
 import { mean } from '../../numeric/summary';
 import type { ModelForecast } from '../forecast';
-import type { KnownRows, Study } from '../scored-model';
-
-export interface LabelledRows extends KnownRows {
-  /** Each row's place among the scored test rows, which those of `outside` follow. */
-  places: Uint32Array;
-  /** The labelled rows that the sample lacks. */
-  outside: Uint32Array;
-  /** The inputs and top score of the scored test rows and of `outside`; null if that is empty. */
-  inputs: { scored: Matrix; outside: Matrix } | null;
-  seed: number;
-}
+import type { KnownRows, LabelledRows, Study } from '../scored-model';
 
 /** More rows than this would hardly sharpen the correction. Every label still counts in the observed value. */
 const ENOUGH_ROWS = 4000;

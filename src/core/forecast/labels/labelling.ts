@@ -1,6 +1,8 @@
 // The report's part on the labelling loop.
 import { cellText } from '../../table/cells/cell-text';
 import type { Dataset } from '../../table/dataset';
+import type { DraftFinding } from '../../findings';
+import { plural } from '../../format';
 import { Z_90 } from '../../numeric/distributions';
 import type { Options } from '../../options';
 import { labelsToHalve } from './combine';
@@ -25,6 +27,12 @@ function currentSd(
   const width =
     metric.task === 'regression' ? Math.log(metric.toMeanLoss(high) / metric.toMeanLoss(low)) : high - low;
   return width / (2 * Z_90);
+}
+
+export function labelFindings(labels: Labels | null): DraftFinding[] {
+  if (!labels || labels.representative) return [];
+  const message = `The ${plural(labels.known.rows.length, 'labelled test row')} are unlike the others, so their own mean misleads. Each is compared with its own forecast instead; rows labelled in the order of to-label.csv would say more.`;
+  return [{ code: 'unrepresentative-labels', severity: 'warning', message }];
 }
 
 export interface LabellingInputs {

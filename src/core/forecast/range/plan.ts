@@ -4,7 +4,11 @@ import { clamp, mean } from '../../numeric/summary';
 import type { Task } from '../../options';
 import type { ShiftReport } from '../../shift/result';
 import type { Change } from '../labels/combine';
-import type { MetricForecast } from '../forecast';
+import type { MetricForecast, ModelForecast, RowMetric } from '../forecast';
+import type { BacktestBlock } from '../../reference/backtest';
+import type { WeightsReport } from '../../shift/weights/result';
+import type { Dataset } from '../../table/dataset';
+import { type Departure, departureOf } from './departure';
 import type { Plan } from '../result';
 
 export interface Allowance {
@@ -13,15 +17,6 @@ export interface Allowance {
   sd: number;
   /** The prior that labels update. */
   change: Change;
-}
-
-/** How the test rows differ from one random split of the training rows. */
-export interface Novelty {
-  /** As phrases; none for a random split. */
-  reasons: string[];
-  /** The AUC of telling the files apart, or 1 where dates or groups do so. */
-  separation: number;
-  overlap: ShiftReport['overlap'];
 }
 
 /** A backtest block's miss in units of drift, and the variance that sampling alone gives it. */
@@ -55,7 +50,7 @@ const CHANGE_CHANCE = { shifted: 0.5, unshifted: 0.1 };
 
 export function allowanceFor(
   task: Task,
-  { reasons, separation, overlap }: Novelty,
+  { reasons, separation, overlap }: Departure,
   misses: Miss[],
 ): Allowance & Pick<Plan, 'basis'> {
   const usual = USUAL_DRIFT[task];
@@ -73,6 +68,36 @@ export function allowanceFor(
     sd,
     change: { sd: Math.max(sd, usual.change), chance: CHANGE_CHANCE.shifted },
   };
+}
+
+export function planOf(
+  { dataset, ...found }: { dataset: Dataset; shift: ShiftReport; weights: WeightsReport },
+  { scored: { task }, priorRatios }: ModelForecast,
+  { metric, driftScale, rowLoss: { loss, toMetric } }: RowMetric,
+  tested: { by: 'time' | 'group'; column: string; blocks: BacktestBlock[] } | null,
+): { plan: Plan; allowance: Allowance } {
+  const misses = (tested?.blocks ?? []).map(({ observed, expected, variance }) => {
+    const [value, unit] =
+      task === 'regression' ? [Math.log(observed / expected), mean(loss)] : [observed - expected, 1];
+    return { value: value / driftScale, variance: variance / (unit * driftScale) ** 2 };
+  });
+  const departure = departureOf(dataset, found, priorRatios !== null);
+  const { basis, ...allowance } = allowanceFor(
+    task,
+    departure,
+    misses.filter(({ value, variance }) => Number.isFinite(value + variance)),
+  );
+  const backtest = tested && {
+    ...tested,
+    metric: metric.id,
+    blocks: tested.blocks.map(({ label, rows, expected, observed }) => ({
+      label,
+      rows,
+      forecast: toMetric(expected),
+      observed: toMetric(observed),
+    })),
+  };
+  return { plan: { basis, reasons: departure.reasons, backtest }, allowance };
 }
 
 export function limitToPlanFor(

@@ -3,7 +3,8 @@ import { tabulate } from '../../numeric/buffers';
 import { dot, effectiveRows, mean, quantileOfSorted, sum, variance } from '../../numeric/summary';
 import { type PerSide, perSide } from '../../sides';
 import { designEffect, tailStretch } from '../forecast';
-import type { LossModel, LossProblem } from './loss-models';
+import type { Folds } from '../../table/folds/folds';
+import type { LossEstimate } from './loss-estimates';
 
 export interface LossForecast {
   /** Of the scored training rows. */
@@ -22,8 +23,14 @@ export interface LossForecast {
   logs: number[];
 }
 
-/** What the whole files add to their sample. */
-export interface WholeFiles {
+/** The sample's rows, and what the whole files add to them. */
+export interface LossSetting {
+  /** Of the training rows. */
+  residuals: Float64Array;
+  importance: Float64Array;
+  folds: Folds;
+  /** The predictive variance in units of σ², if the model has no yardstick to be compared with. */
+  variance: PerSide<Float64Array> | null;
   /** The weighted mean loss over every training row, divided by that over the sample's. */
   correction: number;
   /** How many times larger the squared error is on rows as new as the test rows than on the training rows. */
@@ -47,22 +54,22 @@ const MOST_OPTIMISM_SD = 0.4;
 const UNSEEN_COST_SD = 0.7;
 
 /**
- * With no reference model, nothing shows a model's bias beyond the training rows. On the one-column suite it
+ * With no yardstick, nothing shows a model's bias beyond the training rows. On the one-column suite it
  * raises such a row's squared error by this factor, give or take this much in the logarithm.
  */
 const UNSEEN_BIAS = { factor: 1.4, spread: 0.5 };
 
 /** That bias, and the model's variance where it passes what any but the farthest 5% of training rows show. */
-function extrapolation({ variance, reference }: LossProblem, { beyond }: WholeFiles): Float64Array {
-  if (reference) return variance.test.map(() => 1);
+function extrapolation({ variance, beyond }: LossSetting): Float64Array {
+  if (!variance) return beyond.map(() => 1);
   const seen = quantileOfSorted(variance.train.slice().sort(), 0.95);
   return variance.test.map(
     (value, i) => ((beyond[i] ? UNSEEN_BIAS.factor : 1) * (1 + Math.max(value, seen))) / (1 + seen),
   );
 }
 
-/** How many training rows the forecast leans on, in effect. */
-const rowsLeanedOn = (trainLoss: Float64Array, importance: Float64Array): number =>
+/** Of the training rows' weighted mean loss. */
+const effectiveSampleSize = (trainLoss: Float64Array, importance: Float64Array): number =>
   effectiveRows(trainLoss.map((loss, i) => loss * importance[i]));
 
 /**
@@ -70,7 +77,7 @@ const rowsLeanedOn = (trainLoss: Float64Array, importance: Float64Array): number
  * short, by about 1/√n of itself. This makes up for the rows that weighting loses; without a shift it is 1.
  */
 function missedTail(trainLoss: Float64Array, importance: Float64Array): number {
-  const shortfall = rowsLeanedOn(trainLoss, importance) ** -0.5 - effectiveRows(trainLoss) ** -0.5;
+  const shortfall = effectiveSampleSize(trainLoss, importance) ** -0.5 - effectiveRows(trainLoss) ** -0.5;
   return Math.exp(TAIL_SHORTFALL * Math.max(0, shortfall));
 }
 
@@ -79,10 +86,9 @@ function missedTail(trainLoss: Float64Array, importance: Float64Array): number {
  * in the training rows that the forecast leans on and in the test rows.
  */
 function samplingError(
-  { importance, folds }: LossProblem,
+  { importance, folds, testRows: allTestRows }: LossSetting,
   { loss, expected }: Pick<LossForecast, 'loss' | 'expected'>,
   power: 1 | 2,
-  allTestRows: number,
 ): { scatter: number; logVariance: number; tailSd: number } {
   const roots = importance.map(Math.sqrt);
   const surprises = loss.map((value, i) => value - expected.train[i]);
@@ -92,7 +98,7 @@ function samplingError(
       values.map((value) => value * value),
     );
   const scatter = Math.max(LEAST_SCATTER[power], squares(surprises) / squares(expected.train));
-  const trainRows = rowsLeanedOn(expected.train, importance);
+  const trainRows = effectiveSampleSize(expected.train, importance);
   const testRows = (effectiveRows(expected.test) * allTestRows) / expected.test.length;
   const unsampled = 1 / expected.test.length - 1 / allTestRows;
   const sampling = (unsampled * variance(expected.test)) / mean(expected.test) ** 2;
@@ -110,20 +116,15 @@ function samplingError(
 }
 
 /** The mean of |residual|^power to expect on the test rows, if the relation is unchanged. */
-export function forecastLoss(
-  problem: LossProblem,
-  models: LossModel[],
-  power: 1 | 2,
-  whole: WholeFiles,
-): LossForecast {
-  const { residuals, importance, prediction } = problem;
+export function forecastLoss(whole: LossSetting, models: LossEstimate[], power: 1 | 2): LossForecast {
+  const { residuals, importance } = whole;
   const loss = residuals.map((residual) => Math.abs(residual) ** power);
-  const growth = extrapolation(problem, whole).map((factor) => (whole.optimism * factor) ** (power / 2));
+  const growth = extrapolation(whole).map((factor) => (whole.optimism * factor) ** (power / 2));
   const logs = models.map(({ loss: { test } }) =>
     Math.log((whole.correction * dot(test, growth)) / test.length),
   );
   const expected = perSide((side) =>
-    tabulate(prediction[side].length, (i) =>
+    tabulate(models[0].loss[side].length, (i) =>
       models.reduce((total, model) => total + model.share * model.loss[side][i], 0),
     ),
   );
@@ -141,16 +142,16 @@ export function forecastLoss(
     // A normal error of variance c has a mean size of √(2c/π).
     return power === 2 ? usual + cost : Math.sqrt(usual ** 2 + (2 * cost) / Math.PI);
   });
-  const { scatter, logVariance, tailSd } = samplingError(problem, { loss, expected }, power, whole.testRows);
+  const { scatter, logVariance, tailSd } = samplingError(whole, { loss, expected }, power);
   const unseen = whole.unseenCost ? UNSEEN_COST_SD * (1 - estimate / mean(expected.test)) : 0;
-  const bias = problem.reference ? 0 : UNSEEN_BIAS.spread * mean(whole.beyond);
+  const bias = whole.variance ? UNSEEN_BIAS.spread * mean(whole.beyond) : 0;
   const ownSd = (power / 2) * Math.hypot(bias, Math.min(MOST_OPTIMISM_SD, Math.log(whole.optimism) / 2));
   const logSd = Math.sqrt(logVariance + variance(logs) + ownSd ** 2 + unseen ** 2);
   return { loss, expected, logSd, tailSd, ownSd, scatter, logs };
 }
 
 /** For a model that makes no error on any training row. */
-export function noLoss({ prediction }: LossProblem): LossForecast {
-  const expected = perSide((side) => new Float64Array(prediction[side].length));
+export function noLoss({ residuals, beyond }: LossSetting): LossForecast {
+  const expected = { train: residuals.map(() => 0), test: beyond.map(() => 0) };
   return { loss: expected.train, expected, logSd: 0, tailSd: 0, ownSd: 0, scatter: 0, logs: [] };
 }

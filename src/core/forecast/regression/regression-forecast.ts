@@ -1,16 +1,17 @@
 // A regression model's forecast in each metric.
 import { onScale, rowLosses } from '../../metrics/measure';
 import type { LossMetric } from '../../metrics/metric';
+import { pickRows } from '../../numeric/matrix';
 import { pick } from '../../numeric/buffers';
 import { maximum, mean, weightedMean } from '../../numeric/summary';
-import type { Executor } from '../../runtime/executor';
 import { type PerSide, perSide } from '../../sides';
 import type { MetricForecast, ModelForecast } from '../forecast';
 import { atLabelledRows } from '../labels/labelled-rows';
-import { forecastLoss, type LossForecast, noLoss, type WholeFiles } from './loss-forecast';
-import { fitLossModels, type LossProblem } from './loss-models';
+import { type LossModels, type LossParts, predictLosses } from '../../reference/loss-models';
+import { lossEstimates } from './loss-estimates';
+import { forecastLoss, type LossForecast, type LossSetting, noLoss } from './loss-forecast';
 import { pairedLoss } from './paired-loss';
-import { countScored, knownRows, type ScoredModel, type Study } from '../scored-model';
+import { type Candidate, countScored, knownRows, type ScoredModel, type Study } from '../scored-model';
 import { type ScoredRows, scoreSample, withExpectedLoss } from '../scored-rows';
 
 export interface RegressionForecast extends ModelForecast {
@@ -19,9 +20,6 @@ export interface RegressionForecast extends ModelForecast {
   /** The mean squared error that is left once the residuals' own pattern is taken out. */
   noise: number;
 }
-
-/** Residuals this small are those of a perfect fit, and their squares would underflow. */
-const NO_ERROR = 1e-100;
 
 function metricForecast(metric: LossMetric, forecast: LossForecast, { train }: ScoredRows): MetricForecast {
   const { loss, expected, scatter } = forecast;
@@ -66,7 +64,12 @@ function onScaleOf(
   };
 }
 
-function correctionFor(metric: LossMetric, study: Study, model: ScoredModel, problem: LossProblem): number {
+function correctionFor(
+  metric: LossMetric,
+  study: Study,
+  model: ScoredModel,
+  problem: Pick<LossSetting, 'residuals' | 'importance'>,
+): number {
   const { rows, labels, scores } = knownRows(study.labels, model.scores.train);
   const weights = rows.length < study.labels.length ? pick(study.weights.train, rows) : study.weights.train;
   const inSample = weightedMean(
@@ -77,80 +80,74 @@ function correctionFor(metric: LossMetric, study: Study, model: ScoredModel, pro
   return Number.isFinite(correction) ? correction : 1;
 }
 
-/** `metrics` starts with MSE. `reference` is another model with a score for each of the sample's rows. */
-export async function forecastRegression(
-  study: Study,
-  model: ScoredModel,
-  { reference, optimism }: { reference: ScoredModel | null; optimism: number },
-  metrics: LossMetric[],
-  executor: Executor,
-): Promise<RegressionForecast> {
+/** The mean squared error that is left once the residuals' own pattern is taken out. */
+const noiseOf = (models?: LossModels | null): number =>
+  models ? mean(models.residuals.map((residual, i) => (residual - models.heldOut.bias[i]) ** 2)) : 0;
+
+/** `metrics` starts with MSE. */
+export function forecastRegression(request: {
+  study: Study;
+  candidate: Candidate;
+  metrics: LossMetric[];
+}): RegressionForecast {
+  const { study, metrics } = request;
+  const { model, yardstick, optimism, lossModels } = request.candidate;
   const { scored, places } = scoreSample(study, model);
-  const known = (reference ?? model).variance;
+  const known = (yardstick ?? model).variance;
+  const variance = perSide((side) => Float64Array.from(places[side], (place) => known?.[side][place] ?? 0));
   const heaviest = maximum(study.weights.train);
-  const whole: Omit<WholeFiles, 'correction'> = {
+  const importance = importanceOf(scored);
+  const whole = {
+    importance,
     optimism,
+    folds: study.folds,
+    variance: yardstick ? null : variance,
     testRows: countScored(model.scores.test),
     beyond: scored.test.weight.map((weight) => Number(weight > heaviest)),
-    unseenCost: study.unseenCost && pick(study.unseenCost, places.test),
   };
-  const fitOn = async (
-    metric: LossMetric,
-  ): Promise<{ noise: number; forecast: (own: LossMetric) => LossForecast }> => {
-    const problem: LossProblem = {
-      ...onScaleOf(metric, scored),
-      x: perSide((side) => scored[side].x),
-      reference:
-        reference && perSide((side) => onScale(metric, pick(reference.scores[side].data, scored[side].rows))),
-      variance: perSide((side) =>
-        known ? pick(known[side], places[side]) : new Float64Array(places[side].length),
-      ),
-      importance: importanceOf(scored),
-      folds: study.folds,
-      seed: study.seed,
-    };
-    if (problem.residuals.every((residual) => Math.abs(residual) < NO_ERROR))
-      return { noise: 0, forecast: () => noLoss(problem) };
-    const { squared, absolute, noise } = await fitLossModels(problem, executor);
+  const forecastIn = (metric: LossMetric): LossForecast => {
+    const { prediction, residuals } = onScaleOf(metric, scored);
     // To first order, an error in log(1 + y) is the error in y divided by 1 + y.
     const unseenCost =
-      metric.scale === 'log'
-        ? (whole.unseenCost?.map((cost, i) => cost * Math.exp(-2 * problem.prediction.test[i])) ?? null)
-        : whole.unseenCost;
-    const made = new Map<number, LossForecast>();
-    const forecast = (own: LossMetric): LossForecast => {
-      const found =
-        made.get(own.power) ??
-        forecastLoss(problem, own.power === 2 ? squared : absolute, own.power, {
-          ...whole,
-          unseenCost,
-          correction: correctionFor(own, study, model, problem),
-        });
-      made.set(own.power, found);
-      return found;
-    };
-    return { noise, forecast };
+      study.unseenCost &&
+      pick(study.unseenCost, places.test).map((cost, i) =>
+        metric.scale === 'log' ? cost * Math.exp(-2 * prediction.test[i]) : cost,
+      );
+    const correction = correctionFor(metric, study, model, { residuals, importance });
+    const setting = { ...whole, residuals, unseenCost, correction };
+    const models = lossModels[metric.scale];
+    if (!models) return noLoss(setting);
+    const test = (parts[metric.scale] ??= predictLosses(models, {
+      x: pickRows(study.inputs.test, places.test),
+      prediction: prediction.test,
+      yardstick: yardstick && onScale(metric, pick(yardstick.scores.test.data, scored.test.rows)),
+      variance: variance.test,
+    }));
+    const estimates = lossEstimates({ train: models.heldOut, test }, residuals, importance, metric.power);
+    return forecastLoss(setting, estimates, metric.power);
   };
-  const inLogs = metrics.find(({ scale }) => scale === 'log');
-  const [same, log] = await Promise.all([fitOn(metrics[0]), inLogs && fitOn(inLogs)]);
-  const losses = metrics.map((metric) => (log && metric.scale === 'log' ? log : same).forecast(metric));
+  const parts: Partial<Record<LossMetric['scale'], LossParts>> = {};
+  const made: Partial<Record<string, LossForecast>> = {};
+  const losses = metrics.map((metric) => (made[`${metric.scale} ${metric.power}`] ??= forecastIn(metric)));
   return {
     model,
     scored: withExpectedLoss(scored, losses[0].expected),
     testRows: whole.testRows,
     metrics: metrics.map((metric, k) => metricForecast(metric, losses[k], scored)),
     losses,
-    noise: same.noise,
+    noise: noiseOf(lossModels.same),
+    priorRatios: null,
   };
 }
 
 /** For a model that scores the same rows as `first` does. */
-export function forecastBeside(
-  first: RegressionForecast,
-  study: Study,
-  model: ScoredModel,
-  metrics: LossMetric[],
-): RegressionForecast {
+export function forecastBeside(request: {
+  first: RegressionForecast;
+  study: Study;
+  model: ScoredModel;
+  metrics: LossMetric[];
+}): RegressionForecast {
+  const { first, study, model, metrics } = request;
   const { scored } = scoreSample(study, model);
   const importance = importanceOf(scored);
   const losses = metrics.map((metric, k) => {

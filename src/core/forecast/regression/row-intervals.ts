@@ -8,12 +8,12 @@ import { Z_90 } from '../../numeric/distributions';
 import { asColumn, joinColumns, type Matrix, pickColumns, pickRows } from '../../numeric/matrix';
 import { seededRandom } from '../../numeric/random';
 import { effectiveRows, indexOfMinimum, weightedMean } from '../../numeric/summary';
-import { type PerSide, perSide } from '../../sides';
+import type { PerSide } from '../../sides';
 import { type Calibration, calibrate, conformalQuantile, copiesPerRow, effectiveUnits } from '../conformal';
-import { IDENTITY, logScale, type Scale } from '../range/interval-scale';
-import { jittered } from './jitter';
+import { IDENTITY, logScale, type Scale } from './interval-scale';
+import { jittered } from '../../reference/jitter';
 import { rangeDistances } from './range-distance';
-import { fitSpread, spreadAt, type SpreadModel } from './spread-model';
+import { fitSpread, spreadAt, type SpreadModel } from '../../reference/spread-model';
 
 const MOST_FEATURES = 12;
 const SPREAD_FOLDS = 4;
@@ -49,8 +49,13 @@ export interface Intervals {
   upper: Float64Array;
 }
 
+export const openIntervals = (value: Float64Array): Intervals => ({
+  lower: value.map(() => -Infinity),
+  upper: value.map(() => Infinity),
+});
+
 /** Leaving out one row is not enough where its group or its copies stay in. */
-function heldOutByUnit(x: PerSide<Matrix>, sizes: Float64Array, folds: Folds, seed: number): Float64Array {
+function heldOutByUnit(x: Matrix, sizes: Float64Array, folds: Folds, seed: number): Float64Array {
   const foldOf = assignFolds(folds, SPREAD_FOLDS, seededRandom(seed, 'interval folds'));
   const heldOut = new Float64Array(sizes.length);
   for (let fold = 0; fold < SPREAD_FOLDS; fold++) {
@@ -58,8 +63,8 @@ function heldOutByUnit(x: PerSide<Matrix>, sizes: Float64Array, folds: Folds, se
       indicesWhere(sizes.length, (i) => (foldOf[i] === fold) === is),
     );
     if (held.length === 0) continue;
-    const { model } = fitSpread({ train: pickRows(x.train, kept), test: x.test }, pick(sizes, kept));
-    spreadAt(model, pickRows(x.train, held)).forEach((size, k) => (heldOut[held[k]] = size));
+    const { model } = fitSpread(pickRows(x, kept), pick(sizes, kept));
+    spreadAt(model, pickRows(x, held)).forEach((size, k) => (heldOut[held[k]] = size));
   }
   return heldOut;
 }
@@ -78,16 +83,14 @@ interface Fitted {
 function fitOnScale(inputs: IntervalInputs, weights: Float64Array, scale: Scale): Fitted {
   const { sample, folds, y, prediction, variance, seed } = inputs;
   const { rows, x } = sample;
-  const centres = perSide((side) => pick(prediction[side], rows[side]).map(scale.forward));
-  const residuals = centres.train.map((value, i) => scale.forward(y[rows.train[i]]) - value);
+  const centres = pick(prediction.train, rows.train).map(scale.forward);
+  const residuals = centres.map((value, i) => scale.forward(y[rows.train[i]]) - value);
   const sizes = residuals.map(Math.abs);
   const train = variance
-    ? jittered(centres.train, { residuals, variance: variance.train }, seededRandom(seed, 'intervals'))
-    : centres.train;
+    ? jittered(centres, { residuals, variance: variance.train }, seededRandom(seed, 'intervals'))
+    : centres;
   const features = screenFeatures(x.train, sizes, MOST_FEATURES);
-  const design = perSide((side) =>
-    joinColumns(pickColumns(x[side], features), asColumn({ ...centres, train }[side])),
-  );
+  const design = joinColumns(pickColumns(x.train, features), asColumn(train));
   const { model, heldOut } = fitSpread(design, sizes);
   const byUnit = (folds.by === 'group' || folds.by === 'repeat') && folds.units > 1;
   const expected = byUnit ? heldOutByUnit(design, sizes, folds, seed) : heldOut;
@@ -97,7 +100,7 @@ function fitOnScale(inputs: IntervalInputs, weights: Float64Array, scale: Scale)
   const calibration = calibrate(scores, weights);
   const unweighted = { scores: calibration.scores, cumulative: tabulate(scores.length, (i) => i + 1) };
   const quantile = conformalQuantile(calibration, 0);
-  const losses = centres.train.map((centre, i) => {
+  const losses = centres.map((centre, i) => {
     const [lower, upper] = [-1, 1].map((sign) => scale.back(centre + sign * quantile * expected[i]));
     const value = y[rows.train[i]];
     return upper - lower + MISS_PENALTY * Math.max(0, lower - value, value - upper);

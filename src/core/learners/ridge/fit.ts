@@ -1,12 +1,10 @@
-import type { StageCache } from '../../runtime/cache';
 import { defineTask, type Executor } from '../../runtime/executor';
 import type { Basis } from './bases';
 import type { EncodedSample } from '../../encoding/sample';
-import { pick, sharedFloat64 } from '../../numeric/buffers';
+import { pick } from '../../numeric/buffers';
 import { asColumn, type Matrix, matrixOf } from '../../numeric/matrix';
 import { seededRandom } from '../../numeric/random';
 import { multiply, times, transposeTimes } from '../../numeric/products';
-import { type PerSide, perSideAsync } from '../../sides';
 import { momentsOfAllRows, predictAllRows, unmixed } from './all-rows';
 import type { Selection } from './choose-ridge';
 import { designOf } from './gaussian-bases';
@@ -28,12 +26,12 @@ export interface Fit {
   equivalent: FitSettings;
   /** Unmixed. */
   coefficients: Float64Array;
-  /** For every row; out of sample on both sides. */
-  predictions: PerSide<Float64Array>;
-  /** For the sample's rows: the posterior variance of the fit there in units of σ², out of sample. */
-  variance: PerSide<Float64Array>;
-  /** If asked for: that variance at every test row, as ‖aᵀR‖² for a narrow R that a saved model can hold. */
-  sketch: { root: Matrix; out: Float64Array } | null;
+  /** For every training row, out of sample. */
+  heldOut: Float64Array;
+  /** For the sample's training rows: the posterior variance of the fit there in units of σ², out of sample. */
+  variance: Float64Array;
+  /** That variance at any row a of the design is ‖aᵀR‖². */
+  root: Matrix;
 }
 
 /** A row alone in its level has a variance set by λ only, which must not rule an average over rows. */
@@ -51,7 +49,7 @@ export function coefficientsUnder(
   return times(path.directions, rotated).map((value, j) => value + priorMean[j]);
 }
 
-const predictiveVariance = defineTask(
+export const predictiveVariance = defineTask(
   'predictiveVariance',
   ({ basis, x, root }: { basis: Basis; x: Matrix; root: Matrix }) => variancesOf(designOf(basis, x), root),
 );
@@ -59,16 +57,16 @@ const predictiveVariance = defineTask(
 /** With the coefficients that makes a multiple of the kernels' four columns. A row's variance is then known to ±40%. */
 const SKETCH_COLUMNS = 11;
 
-/** A random projection of the columns of R, which keeps each ‖aᵀR‖² in expectation. */
-function sketchOf(root: Matrix, seed: number): Matrix {
-  if (root.cols <= SKETCH_COLUMNS) return root;
+/** A random projection of the columns of R, unmixed, which keeps each ‖aᵀR‖² in expectation. A saved model holds it. */
+export function sketchOf({ basis, root }: Fit, seed: number): Matrix {
+  if (root.cols <= SKETCH_COLUMNS) return unmixed(basis, root);
   const random = seededRandom(seed, 'variance sketch');
   const signs = matrixOf(
     root.cols,
     SKETCH_COLUMNS,
     () => (random() < 0.5 ? -1 : 1) / Math.sqrt(SKETCH_COLUMNS),
   );
-  return multiply(root, signs);
+  return unmixed(basis, multiply(root, signs));
 }
 
 export interface FitInputs {
@@ -76,25 +74,20 @@ export interface FitInputs {
   sample: EncodedSample;
   /** Of every training row. */
   weights: Float64Array;
-  executor: Executor;
-  cache: StageCache;
 }
 
-function pathOfAllRows(
-  { search, sample, weights, executor, cache }: FitInputs,
-  flattening: number,
-): Promise<RidgePath> {
-  const searched = search.paths.find((one) => one.flattening === flattening);
-  if (searched && search.searched.y.length === sample.counts.train) return Promise.resolve(searched.paths[0]);
-  const pass = {
-    basis: search.chosen.basis,
-    sources: sample.sources.train,
-    y: search.target.y,
-    importance: weights,
-    flattening,
-  };
-  return cache.get(`all rows at γ = ${flattening}`, [search.chosen], async () =>
-    ridgePath(await momentsOfAllRows(pass, executor), true),
+/** The path of every training row at each γ asked for. */
+export function pathsOfAllRows(
+  { search, sample, weights, flattenings }: FitInputs & { flattenings: number[] },
+  executor: Executor,
+): Promise<RidgePath[]> {
+  const pass = { basis: search.chosen.basis, sources: sample.sources.train, y: search.target.y };
+  return Promise.all(
+    flattenings.map(async (flattening) => {
+      const searched = search.paths.find((one) => one.flattening === flattening);
+      if (searched && search.searched.y.length === sample.counts.train) return searched.paths[0];
+      return ridgePath(await momentsOfAllRows({ ...pass, importance: weights, flattening }, executor), true);
+    }),
   );
 }
 
@@ -105,59 +98,37 @@ function fittedWeights({ search, sample, weights }: FitInputs, flattening: numbe
     : flatten(search.problem.importance, flattening);
 }
 
+/** `paths` are those of all rows at the selection's γ, and then at its prior mean's, if it has one. */
 export async function fitModel(
-  inputs: FitInputs,
-  { ridge, flattening, priorFlattening }: Omit<Selection, 'choices' | 'criterion'>,
-  sketched: boolean,
+  inputs: FitInputs & { selection: Omit<Selection, 'choices' | 'criterion'>; paths: RidgePath[] },
+  executor: Executor,
 ): Promise<Fit> {
-  const { search, sample, executor } = inputs;
-  const { problem, chosen } = search;
-  const { basis } = chosen;
-  const path = await pathOfAllRows(inputs, flattening);
-  const priorMean =
-    priorFlattening === null ? null : coefficientsAt(await pathOfAllRows(inputs, priorFlattening), RIDGES[0]);
-  const coefficients = unmixed(basis, asColumn(coefficientsUnder(path, ridge, priorMean))).data;
+  const { search, sample, paths } = inputs;
+  const { ridge, flattening, priorFlattening } = inputs.selection;
+  const { basis } = search.chosen;
+  const [path] = paths;
+  const priorMean = priorFlattening === null ? null : coefficientsAt(paths[1], RIDGES[0]);
+  const coefficients = unmixed(basis, asColumn(coefficientsUnder(path, ridge, priorMean)));
   // Under a free prior mean, a λ that outweighs the rows gives the least-squares fit, and its variance.
   const pulled = priorFlattening !== null && (priorFlattening === flattening || ridge > sample.counts.train);
   const equivalent = pulled ? { ridge: RIDGES[0], flattening: priorFlattening } : { ridge, flattening };
-  const root = errorRootAt(await pathOfAllRows(inputs, equivalent.flattening), equivalent.ridge);
-
-  const sketch = sketched
-    ? { root: unmixed(basis, sketchOf(root, problem.seed)), out: sharedFloat64(sample.counts.test) }
-    : null;
+  const root = errorRootAt(paths[Number(pulled)], equivalent.ridge);
 
   const sampled = search.searched.y.length < sample.counts.train;
-  const [variance, predictions] = await Promise.all([
-    perSideAsync((side) => executor.run(predictiveVariance, { basis, x: sample.x[side], root })),
-    perSideAsync(async (side) => {
-      const pass = {
-        basis,
-        sources: sample.sources[side],
-        coefficients: asColumn(coefficients),
-        variance: side === 'test' ? sketch : null,
-      };
-      if (side === 'test' || sampled) return predictAllRows(pass, sample.counts[side], executor);
-      const residuals = await sampleResiduals(inputs, equivalent);
-      return problem.y.map((value, i) => value - residuals[i]);
-    }),
+  const pass = { basis, sources: sample.sources.train, coefficients, variance: null };
+  const [inSample, heldOut] = await Promise.all([
+    executor.run(predictiveVariance, { basis, x: sample.x.train, root }),
+    sampled
+      ? predictAllRows(pass, sample.counts.train, executor)
+      : sampleResiduals({ search, executor }, equivalent).then((residuals) =>
+          search.problem.y.map((value, i) => value - residuals[i]),
+        ),
   ]);
-  const leverages = fittedWeights(inputs, equivalent.flattening).map(
-    (weight, i) => weight * variance.train[i],
-  );
-  if (sampled) await leaveOut(predictions.train, leverages, inputs, equivalent);
-  variance.train = variance.train.map((value, i) =>
+  const leverages = fittedWeights(inputs, equivalent.flattening).map((weight, i) => weight * inSample[i]);
+  if (sampled) await leaveOut(heldOut, leverages, { search, sample, executor }, equivalent);
+  const variance = inSample.map((value, i) =>
     Math.min(MOST_TRAINING_VARIANCE, leftOutResidual(value, leverages[i])),
   );
-  return {
-    basis,
-    path,
-    ridge,
-    flattening,
-    priorMean,
-    equivalent,
-    coefficients,
-    predictions,
-    variance,
-    sketch,
-  };
+  const settings = { basis, path, ridge, flattening, priorMean, equivalent };
+  return { ...settings, coefficients: coefficients.data, heldOut, variance, root };
 }

@@ -81,7 +81,7 @@ export function profileOf(
     const { lines, fileRow } = dataset.origins[side];
     return places.map((place, i) => {
       const row = sample.rows[side][place];
-      const residual = side === 'train' ? y[row] - fit.predictions.train[row] : 0;
+      const residual = side === 'train' ? y[row] - fit.heldOut[row] : 0;
       const x = inColumnUnits(values[side][place]);
       return { row, line: lines[fileRow[row]], x, y: inTargetUnits(onCurve[i] + residual, scale) };
     });

@@ -1,6 +1,5 @@
-import type { StageCache } from '../../runtime/cache';
 import type { Executor } from '../../runtime/executor';
-import { assignFolds, type Folds, independentRows } from '../../table/folds/folds';
+import { type Folds, independentRows, modelFolds } from '../../table/folds/folds';
 import type { Outcome } from '../../table/outcome';
 import type { EncodedSample } from '../../encoding/sample';
 import { pick, sharedFloat64 } from '../../numeric/buffers';
@@ -8,30 +7,27 @@ import { pickRows } from '../../numeric/matrix';
 import { sampleIndices, seededRandom } from '../../numeric/random';
 import { mean } from '../../numeric/summary';
 import type { Options } from '../../options';
+import type { WantedBasis } from './basis-folds';
 import { type BasisChoice, chooseBasis } from './choose-basis';
 import { type FlattenedPath, flattenedPaths, withTestPointCriteria } from './compare-criteria';
 import { FOLDS, type RegressionProblem, RIDGES } from './problem';
 import { type ModelTarget, modelTarget } from './target';
 
-/** The chosen basis, with every criterion's view of every λ and γ. Picking one of those needs no new search. */
-export interface Search extends BasisChoice {
+export interface BasisSearch extends BasisChoice {
   target: ModelTarget;
   problem: RegressionProblem;
   /** The rows that `candidates` and `paths` describe: `problem`, or part of it. */
   searched: RegressionProblem;
+}
+
+/** The chosen basis, with every criterion's view of every λ and γ. Picking one of those needs no new search. */
+export interface Search extends BasisSearch {
   ridges: number[];
   paths: FlattenedPath[];
 }
 
-export type SearchOptions = Pick<
-  Options,
-  'targetTransform' | 'basis' | 'ridge' | 'flattening' | 'noiseSd' | 'seed'
-> & {
-  /** The ridge is one member of a blend, in which the trees take over as the rows grow many. */
-  asMember: boolean;
-};
-
 export interface TrainingData {
+  /** With no test rows, the training rows stand in for them, and every criterion is plain validation. */
   sample: EncodedSample;
   outcome: Outcome;
   /** Of every training row. */
@@ -65,10 +61,11 @@ function problemOf(
   const rows = sample.rows.train;
   // Holding out the only unit would leave nothing to fit.
   const folds = given.units > 1 ? given : independentRows(rows.length);
-  const foldOf = assignFolds(folds, FOLDS, seededRandom(seed, 'basis folds'));
+  const foldOf = modelFolds(folds, seed, FOLDS);
   const { responses } = target;
   const importance = sampleImportance(weights, rows);
-  return { x: sample.x, y: responses[0], responses, importance, folds, foldOf, seed };
+  const x = sample.counts.test > 0 ? sample.x : { ...sample.x, test: sample.x.train };
+  return { x, y: responses[0], responses, importance, folds, foldOf, seed };
 }
 
 /** Only where leverages then give every other row its held-out prediction: independent rows, and one response. */
@@ -89,38 +86,45 @@ function partToSearch(problem: RegressionProblem): RegressionProblem {
   };
 }
 
-export async function searchModels(
-  data: TrainingData,
-  options: SearchOptions,
-  { executor, cache }: { executor: Executor; cache: StageCache },
+/** Whether a blend's ridge searches less than a ridge alone would, since the trees take over as the rows grow many. */
+export const isLargeSearch = ({ x: { train } }: EncodedSample): boolean =>
+  train.rows >= 1.5 * MEMBER_SEARCH_ROWS || train.rows * train.cols ** 2 > MEMBER_SEARCH_WORK;
+
+export async function searchBases(
+  request: TrainingData & { log: boolean; basis: WantedBasis; brief: boolean; seed: number },
+  executor: Executor,
+): Promise<BasisSearch> {
+  const { sample, outcome, log, basis, brief, seed } = request;
+  const target = modelTarget(outcome, log, sample.rows.train, seed);
+  const problem = problemOf(request, target, seed);
+  const searched = brief ? partToSearch(problem) : problem;
+  const costly = searched.y.length * searched.x.train.cols ** 2 > MEMBER_SEARCH_WORK;
+  const wanted = brief && basis === 'auto' && costly ? 'additive' : basis;
+  return { target, problem, searched, ...(await chooseBasis(searched, wanted, executor)) };
+}
+
+/** The values to try: the usual ones, and any that the user fixed. */
+export const gridOf = ({
+  ridge,
+  flattening,
+}: Pick<Options, 'ridge' | 'flattening'>): { ridges: number[]; flattenings: number[] } => ({
+  ridges: including(RIDGES, ridge),
+  flattenings: including(FLATTENINGS, flattening),
+});
+
+export async function searchPaths(
+  {
+    bases,
+    ridges,
+    flattenings,
+    noiseSd,
+  }: { bases: BasisSearch; noiseSd?: number } & ReturnType<typeof gridOf>,
+  executor: Executor,
 ): Promise<Search> {
-  const { sample, outcome, weights, folds } = data;
-  const { targetTransform, basis, seed, noiseSd } = options;
-  // A small search is the same for a member, so fixing λ need not repeat it.
-  const { rows, cols } = sample.x.train;
-  const asMember =
-    options.asMember && (rows >= 1.5 * MEMBER_SEARCH_ROWS || rows * cols ** 2 > MEMBER_SEARCH_WORK);
-  const found = await cache.get(
-    'basis',
-    [sample, outcome, weights, folds, targetTransform, basis, seed, asMember],
-    async () => {
-      const target = modelTarget(outcome, targetTransform === 'log', sample.rows.train, seed);
-      const problem = problemOf(data, target, seed);
-      const searched = asMember ? partToSearch(problem) : problem;
-      const costly = searched.y.length * searched.x.train.cols ** 2 > MEMBER_SEARCH_WORK;
-      const wanted = asMember && basis === 'auto' && costly ? 'additive' : basis;
-      return { target, problem, searched, ...(await chooseBasis(searched, wanted, executor)) };
-    },
-  );
-  const { searched: problem, chosen, target } = found;
-  const ridges = including(RIDGES, options.ridge);
-  const flattenings = including(FLATTENINGS, options.flattening);
+  const { searched: problem, chosen, target } = bases;
   const request = { problem, basis: chosen.basis, blocks: chosen.blocks, testGram: chosen.testGram, ridges };
-  const flattened = await cache.get('paths', [found, String(ridges), String(flattenings)], () =>
-    flattenedPaths(request, flattenings, ridges === RIDGES ? chosen.criteria : null, executor),
-  );
-  return cache.get('criteria', [flattened, noiseSd], async () => {
-    const noise = noiseSd && (noiseSd / target.scale.unit) ** 2;
-    return { ...found, ridges, paths: await withTestPointCriteria(flattened, request, noise, executor) };
-  });
+  const known = ridges === RIDGES ? chosen.criteria : null;
+  const flattened = await flattenedPaths(request, flattenings, known, executor);
+  const noise = noiseSd && (noiseSd / target.scale.unit) ** 2;
+  return { ...bases, ridges, paths: await withTestPointCriteria(flattened, request, noise, executor) };
 }

@@ -2,16 +2,18 @@
 import { tabulate } from '../../numeric/buffers';
 import { asColumn } from '../../numeric/matrix';
 import { dot } from '../../numeric/summary';
-import type { FitInputs } from './fit';
+import type { EncodedSample } from '../../encoding/sample';
+import type { Executor } from '../../runtime/executor';
 import { type FitSettings, heldOutResiduals } from './held-out';
 import { leftOutResidual } from './leave-out';
+import type { Search } from './search';
 
 /** A row with more leverage than this is an outlier, which says nothing of the rows outside the sample. */
 const MOST_TYPICAL_LEVERAGE = 0.5;
 
 /** The sample's held-out residuals under a fit to the sample. */
 export async function sampleResiduals(
-  { search, executor }: FitInputs,
+  { search, executor }: { search: Search; executor: Executor },
   settings: FitSettings,
 ): Promise<Float64Array> {
   const { problem, chosen } = search;
@@ -27,7 +29,7 @@ export async function sampleResiduals(
 export async function leaveOut(
   fitted: Float64Array,
   leverages: Float64Array,
-  inputs: FitInputs,
+  inputs: { search: Search; sample: EncodedSample; executor: Executor },
   settings: FitSettings,
 ): Promise<void> {
   const { target, problem, searched, chosen } = inputs.search;

@@ -1,7 +1,6 @@
 // The rows that the trees learn from, binned and put in folds: the sample's, and more of a large file.
-import type { DataColumn, Dataset } from '../../table/dataset';
-import { assignFolds, type Folds, foldsOfRows, independentRows } from '../../table/folds/folds';
-import { planFolds } from '../../table/folds/plan-folds';
+import type { DataColumn } from '../../table/dataset';
+import { type Folds, foldsOfRows, independentRows, modelFolds } from '../../table/folds/folds';
 import {
   binCount,
   type BinSource,
@@ -47,22 +46,15 @@ function rowsFor(sampled: Uint32Array, count: number, outputs: number, seed: num
   return indicesWhere(count, (i) => taken[i] === 1);
 }
 
-/** `sampled` are the sample's training rows, and `folds` their units. */
+/** `sampled` are the sample's training rows, and `folds` are of all. */
 export function treeRows(
-  dataset: Dataset,
   modelled: DataColumn[],
   { sampled, folds, outputs, seed }: { sampled: Uint32Array; folds: Folds; outputs: number; seed: number },
 ): TreeRows {
-  const rows = rowsFor(sampled, dataset.files.train.rows, outputs, seed);
-  const wider = (): Folds =>
-    folds.by === 'row' ? independentRows(rows.length) : foldsOfRows(planFolds(dataset), rows);
-  const units = rows === sampled ? folds : wider();
+  const rows = rowsFor(sampled, folds.unitOf.length, outputs, seed);
+  const units = folds.by === 'row' ? independentRows(rows.length) : foldsOfRows(folds, rows);
   const foldCount = rows.length >= ROWS_FOR_TWO_FOLDS && units.by !== 'time' ? 2 : FOLDS;
-  const foldOf = assignFolds(
-    units.units > 1 ? units : independentRows(rows.length),
-    foldCount,
-    seededRandom(seed, 'basis folds'),
-  );
+  const foldOf = modelFolds(units, seed, foldCount);
   const inputs = fitTreeInputs(
     modelled,
     rows,

@@ -1,6 +1,6 @@
 // The one place that makes folds. Held-out rows must be as new to a model as the test rows will be.
 import { indicesBetween } from '../../numeric/buffers';
-import { permutation, type Random } from '../../numeric/random';
+import { permutation, type Random, seededRandom } from '../../numeric/random';
 
 /** Which training rows must be held out together. Plain data, so that a task can carry it. */
 export interface Folds {
@@ -41,4 +41,10 @@ export function assignFolds({ by, unitOf, units }: Folds, count: number, random:
     }
   }
   return Uint8Array.from(unitOf, (unit) => foldOfUnit[unit]);
+}
+
+/** The folds of our own model. Holding out the only unit would leave nothing to fit. */
+export function modelFolds(folds: Folds, seed: number, count: number): Uint8Array {
+  const units = folds.units > 1 ? folds : independentRows(folds.unitOf.length);
+  return assignFolds(units, count, seededRandom(seed, 'basis folds'));
 }

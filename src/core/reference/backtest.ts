@@ -1,17 +1,23 @@
 // How the forecast would have done on the training rows' own periods or groups.
-import { type DataColumn, isNumeric } from '../../table/dataset';
-import { screenFeatures } from '../../encoding/screening';
-import { formatDate, formatNumber, listWords } from '../../format';
-import { crossFitTrees } from '../../learners/trees/cross-fit';
-import { indicesWhere, pick, tabulate } from '../../numeric/buffers';
-import { asColumn, joinColumns, type Matrix, pickColumns, pickRows, rowOf } from '../../numeric/matrix';
-import { sampleIndices, seededRandom } from '../../numeric/random';
-import { ascendingOrder, maximum, mean, variance } from '../../numeric/summary';
-import { defineTask, type Executor } from '../../runtime/executor';
-import type { MetricForecast, RowLoss } from '../forecast';
-import type { Miss } from './plan';
-import type { Plan } from '../result';
-import type { ScoredRows } from '../scored-rows';
+import { type DataColumn, isNumeric } from '../table/dataset';
+import { screenFeatures } from '../encoding/screening';
+import { formatDate, formatNumber, listWords } from '../format';
+import { crossFitTrees } from '../learners/trees/cross-fit';
+import { indicesWhere, pick, tabulate } from '../numeric/buffers';
+import { asColumn, joinColumns, type Matrix, pickColumns, pickRows, rowOf } from '../numeric/matrix';
+import { sampleIndices, seededRandom } from '../numeric/random';
+import { ascendingOrder, maximum, mean, variance } from '../numeric/summary';
+import { defineTask, type Executor } from '../runtime/executor';
+
+/** One block of the training rows: its mean loss, and what the other rows made one expect. */
+export interface BacktestBlock {
+  label: string;
+  rows: number;
+  expected: number;
+  observed: number;
+  /** Of their difference, from sampling alone. */
+  variance: number;
+}
 
 interface Block {
   label: string;
@@ -78,16 +84,18 @@ const forecastBlock = defineTask(
   },
 );
 
+/** `x`, `scores` and `loss` are of the training rows `rows`. Empty where those make fewer than two blocks. */
 export async function backtest(
-  scored: ScoredRows,
-  forecast: MetricForecast & { rowLoss: RowLoss },
-  { by, column, seed }: { by: 'time' | 'group'; column: DataColumn; seed: number },
+  train: { rows: Uint32Array; x: Matrix; scores: Matrix; loss: Float64Array } & {
+    by: 'time' | 'group';
+    column: DataColumn;
+    seed: number;
+  },
   executor: Executor,
-): Promise<{ report: NonNullable<Plan['backtest']>; misses: Miss[] } | null> {
-  const { train, task } = scored;
-  const { loss, toMetric } = forecast.rowLoss;
+): Promise<BacktestBlock[]> {
+  const { loss, by, column, seed } = train;
   const blocks = blocksOf(column, by, train.rows);
-  if (blocks.length < 2) return null;
+  if (blocks.length < 2) return [];
   const topScore = tabulate(train.scores.rows, (i) => maximum(rowOf(train.scores, i)));
   const x = joinColumns(
     pickColumns(train.x, screenFeatures(train.x, loss.map(Math.sqrt), MOST_FEATURES)),
@@ -105,27 +113,11 @@ export async function backtest(
       });
     }),
   );
-  const misses = blocks.map(({ own, others }, k) => {
-    const [observed, sampling] = [
-      mean(pick(loss, own)),
-      variance(loss) * (1 / own.length + 1 / others.length),
-    ];
-    const [value, unit] =
-      task === 'regression' ? [Math.log(observed / expected[k]), mean(loss)] : [observed - expected[k], 1];
-    return { value: value / forecast.driftScale, variance: sampling / (unit * forecast.driftScale) ** 2 };
-  });
-  return {
-    misses: misses.filter(({ value, variance }) => Number.isFinite(value + variance)),
-    report: {
-      by,
-      column: column.name,
-      metric: forecast.metric.id,
-      blocks: blocks.map(({ label, own }, k) => ({
-        label,
-        rows: own.length,
-        forecast: toMetric(expected[k]),
-        observed: toMetric(mean(pick(loss, own))),
-      })),
-    },
-  };
+  return blocks.map(({ label, own, others }, k) => ({
+    label,
+    rows: own.length,
+    expected: expected[k],
+    observed: mean(pick(loss, own)),
+    variance: variance(loss) * (1 / own.length + 1 / others.length),
+  }));
 }

@@ -1,5 +1,5 @@
-import { normal, type Random } from '../../numeric/random';
-import { dot } from '../../numeric/summary';
+import { normal, type Random } from '../numeric/random';
+import { dot } from '../numeric/summary';
 
 /** The noise is this many times the trace that it hides, and at most this share of the residuals' spread. */
 const [TRACE_MULTIPLE, MOST_NOISE] = [4, 0.25];

@@ -1,16 +1,13 @@
 import { readdir } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import type { Analysis, RunContext } from '../core/service/analysis';
-import { runAnalysis } from '../core/service/analyze';
 import { InputError } from '../core/runtime/errors';
+import { hint } from '../core/findings';
 import type { Options } from '../core/options';
 import { peekTable } from '../core/formats/peek';
-import type { Source, Sources } from '../core/formats/source';
-import { isPipe, isStandardInput } from './file-source';
+import { isPipe } from './file-source';
 import { openSource } from './open-source';
 import { PATH_OPTIONS } from './saved-analysis';
 import { findLabelsName, findSibling } from './siblings';
-import { createThreadPool } from './thread-pool';
 
 export const inputPaths = (options: Options): string[] => PATH_OPTIONS.flatMap((name) => options[name] ?? []);
 
@@ -33,9 +30,9 @@ export async function findFiles(options: Options): Promise<Options> {
 async function refuseLoneFile(path: string): Promise<never> {
   // That the file is missing is the more useful thing to hear.
   if (!(await isPipe(path))) await openSource(path);
-  throw new InputError(
-    `There are no test rows for ${path}: name a test file, or split this one with --split.`,
-  );
+  throw new InputError(`There are no test rows for ${path}: name a test file, or split this one.`, {
+    hints: [hint('split')],
+  });
 }
 
 async function needsLabels({ train, target, trainFormat, sheet }: Options): Promise<boolean> {
@@ -44,31 +41,4 @@ async function needsLabels({ train, target, trainFormat, sheet }: Options): Prom
   if (await isPipe(train)) return false;
   const { columns } = await peekTable(await openSource(train), trainFormat, sheet);
   return !columns.some(({ name }) => name.toLowerCase() === target.toLowerCase());
-}
-
-/** Analyses the files that `options` names, or the tables `inMemory` in their place, on a pool that lasts as long as the run. */
-export async function analyzeFiles(
-  options: Options,
-  threads: number | undefined,
-  context: RunContext,
-  inMemory: Partial<Sources> = {},
-): Promise<Analysis> {
-  if (inputPaths(options).filter(isStandardInput).length > 1) {
-    throw new InputError('Only one file can come from standard input.');
-  }
-  const executor = createThreadPool(threads);
-  try {
-    executor.warm();
-    const open = async (role: (typeof PATH_OPTIONS)[number]): Promise<Source | undefined> =>
-      inMemory[role] ?? (options[role] === undefined ? undefined : openSource(options[role]));
-    const sources = {
-      train: (await open('train')) as Source,
-      test: await open('test'),
-      labels: await open('labels'),
-      testLabels: await open('testLabels'),
-    };
-    return await runAnalysis(sources, options, { ...context, executor });
-  } finally {
-    await executor.close();
-  }
 }

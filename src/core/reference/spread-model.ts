@@ -1,10 +1,9 @@
-import { type RankScale, rankScalesOf, toRanks } from '../../encoding/ranks';
-import { tabulate } from '../../numeric/buffers';
-import { inverseRoot, penalisedCholesky, solveCholesky } from '../../numeric/decompose';
-import { type Matrix, rowSquaredNorms, stackRows, zeros } from '../../numeric/matrix';
-import { exponentiate, gram, multiply, times, transposeTimes } from '../../numeric/products';
-import { maximum, mean } from '../../numeric/summary';
-import type { PerSide } from '../../sides';
+import { type RankScale, rankScalesOf, toRanks } from '../encoding/ranks';
+import { tabulate } from '../numeric/buffers';
+import { inverseRoot, penalisedCholesky, solveCholesky } from '../numeric/decompose';
+import { type Matrix, rowSquaredNorms, zeros } from '../numeric/matrix';
+import { exponentiate, gram, multiply, times, transposeTimes } from '../numeric/products';
+import { maximum, mean } from '../numeric/summary';
 
 /** A positive size, such as a squared error, as the exponential of a parabola in each input's rank. */
 export interface SpreadModel {
@@ -14,8 +13,8 @@ export interface SpreadModel {
 
 /** Worth about this many rows against each coefficient. */
 const PENALTY = 40;
-/** No row pulls harder than one with this many times its expected size. */
-const MOST_PULL = 30;
+/** No row's gradient passes that of one with this many times its expected size. */
+const GRADIENT_CLIP = 30;
 
 function designOf(x: Matrix, scales: RankScale[]): Matrix {
   const ranks = toRanks(x, scales).data;
@@ -39,23 +38,20 @@ export function spreadAt({ scales, coefficients }: SpreadModel, x: Matrix): Floa
  * Gamma regression with a log link, by Fisher scoring: its curvature is the same at every step, so one
  * factorisation serves them all, and gives each row's value as if it had been left out.
  */
-export function fitSpread(
-  x: PerSide<Matrix>,
-  sizes: Float64Array,
-): { model: SpreadModel; heldOut: Float64Array } {
-  const scales = rankScalesOf(stackRows(x.train, x.test));
-  const design = designOf(x.train, scales);
+export function fitSpread(x: Matrix, sizes: Float64Array): { model: SpreadModel; heldOut: Float64Array } {
+  const scales = rankScalesOf(x);
+  const design = designOf(x, scales);
   const penalties = new Float64Array(design.cols).fill(PENALTY, 1);
   const lower = penalisedCholesky(gram(design), penalties);
   const coefficients = new Float64Array(design.cols);
   coefficients[0] = Math.log(mean(sizes) || 1e-300);
-  const pullsAt = (scores: Float64Array): Float64Array => {
+  const gradientsAt = (scores: Float64Array): Float64Array => {
     const inverses = exponentiate(tabulate(scores.length, (i) => -scores[i]));
-    return tabulate(scores.length, (i) => Math.min(MOST_PULL, sizes[i] * inverses[i] - 1));
+    return tabulate(scores.length, (i) => Math.min(GRADIENT_CLIP, sizes[i] * inverses[i] - 1));
   };
   let scores = times(design, coefficients);
   for (let iteration = 0, moved = 1; iteration < 25 && moved > 0.003; iteration++) {
-    const slope = transposeTimes(design, pullsAt(scores)).map(
+    const slope = transposeTimes(design, gradientsAt(scores)).map(
       (value, j) => value - penalties[j] * coefficients[j],
     );
     const step = solveCholesky(lower, slope);
@@ -63,11 +59,11 @@ export function fitSpread(
     step.forEach((value, j) => (coefficients[j] += (0.7 * value) / Math.max(1, moved)));
     scores = times(design, coefficients);
   }
-  const pulls = pullsAt(scores);
+  const gradients = gradientsAt(scores);
   const leverages = rowSquaredNorms(multiply(design, inverseRoot(lower)));
   const heldOut = tabulate(
     scores.length,
-    (i) => scores[i] - (leverages[i] * pulls[i]) / Math.max(0.5, 1 - leverages[i]),
+    (i) => scores[i] - (leverages[i] * gradients[i]) / Math.max(0.5, 1 - leverages[i]),
   );
   return { model: { scales, coefficients }, heldOut: exponentiate(heldOut) };
 }

@@ -3,7 +3,15 @@ import { novelty } from '../../table/folds/plan-folds';
 import { listColumns, quoteColumn } from '../../format';
 import type { ShiftReport } from '../../shift/result';
 import type { WeightsReport } from '../../shift/weights/result';
-import type { Novelty } from './plan';
+
+/** How the test rows differ from one random split of the training rows. */
+export interface Departure {
+  /** As phrases; none for a random split. */
+  reasons: string[];
+  /** The AUC of telling the files apart, or 1 where dates or groups do so. */
+  separation: number;
+  overlap: ShiftReport['overlap'];
+}
 
 /** Groups or dates count as new from this share of the test rows. */
 const NEW_SHARE = 0.2;
@@ -12,11 +20,11 @@ const NEW_SHARE = 0.2;
 const EVEN_WEIGHTS = 0.98;
 
 /** Every sign that the test rows are not one random split of the training rows. */
-export function noveltyOf(
+export function departureOf(
   dataset: Dataset,
   { shift, weights }: { shift: ShiftReport; weights: WeightsReport },
   priorShift: boolean,
-): Novelty {
+): Departure {
   const { newGroups, laterDates } = novelty(dataset);
   const { group, time } = dataset;
   const { setAside } = shift;

@@ -1,0 +1,54 @@
+// What a user's scores show of how they were made. The first fault found explains the rest.
+import type { DraftFinding } from '../../findings';
+import { IN_SAMPLE, OTHER_SCALE } from '../../forecast/doubts';
+import type { Candidate, Study } from '../../forecast/scored-model';
+import { scoreSample } from '../../forecast/scored-rows';
+import { pick } from '../../numeric/buffers';
+import { mean } from '../../numeric/summary';
+import type { Options } from '../../options';
+import { checkInSample } from './in-sample';
+import { checkPredictionScale, checkTestPredictionScale } from './prediction-scale';
+import { heldOutAtRandom } from './random-folds';
+
+export type ModelCheck = Pick<Candidate, 'doubts' | 'optimism'> & { findings: DraftFinding[] };
+
+interface Request extends Pick<Candidate, 'model' | 'yardstick'> {
+  study: Study;
+  /** Where findings are placed. */
+  column: string;
+  scale: Options['predictionScale'];
+  /** The yardstick's, where folds are groups or times. */
+  randomFoldLoss: number | null;
+  inputAbsent: boolean;
+}
+
+export function checkModel({ study, model, yardstick, randomFoldLoss, ...given }: Request): ModelCheck {
+  const { scored } = scoreSample(study, model);
+  const context = { ...given, name: model.name, seed: study.seed };
+  const clean = { doubts: [], optimism: 1, findings: [] };
+  const offScale = checkPredictionScale(scored, context);
+  if (offScale.length > 0) return { ...clean, doubts: [OTHER_SCALE], findings: offScale };
+  if (!yardstick) return clean;
+
+  const offInTest = checkTestPredictionScale(
+    scored,
+    pick(yardstick.scores.test.data, scored.test.rows),
+    context,
+  );
+  if (offInTest.length > 0) return { ...clean, doubts: [OTHER_SCALE], findings: offInTest };
+
+  const ours = scoreSample(study, yardstick).scored.train;
+  const inSample = checkInSample(scored, { ...context, ownScores: ours.scores });
+  if (inSample.length > 0) return { ...clean, doubts: [IN_SAMPLE], findings: inSample };
+  const losses = {
+    strict: mean(ours.loss),
+    random: randomFoldLoss ?? Infinity,
+    theirs: mean(scored.train.loss),
+  };
+  const atRandom = heldOutAtRandom(losses, study.folds, model.name);
+  if (!atRandom) return clean;
+  const { doubt, ratio } = atRandom;
+  const at = { side: 'train', column: given.column } as const;
+  const finding = { code: 'random-folds', severity: 'warning', message: doubt.reason, at } as const;
+  return { doubts: [doubt], optimism: ratio, findings: [finding] };
+}

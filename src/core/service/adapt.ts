@@ -1,0 +1,84 @@
+// Our model for these test rows: Ĵ_test, SC, IWSC or weighted validation choose its ridge, and the weights its blend.
+import { quoteColumn } from '../format';
+import {
+  combineMembers,
+  type Model,
+  predictBaseline,
+  type Predictions,
+  predictModel,
+  retrainingGain,
+} from '../learners/model/model';
+import { modelReport, selectionFindings } from '../learners/model/model-report';
+import { predictTrees } from '../learners/model/tree-member';
+import { profileOf } from '../learners/ridge/profile';
+import type { ModelReport, Retraining } from '../learners/ridge/result';
+import type { Matrix } from '../numeric/matrix';
+import { modelOf } from '../options';
+import type { TreeMember } from '../learners/model/tree-member';
+import { InputError } from '../runtime/errors';
+import type { PerSide } from '../sides';
+import type { Batch } from './assess';
+import type { Reference } from './fit';
+import { fitRidge, UNSHAPED } from './ridge';
+import { type Run, together } from './run';
+
+export interface Adapted {
+  model: Model;
+  predictions: Predictions;
+  baseline: PerSide<Matrix>;
+  /** Null where the weights are equal. */
+  retraining: Retraining | null;
+  /** Null beside a user's model. */
+  report: ModelReport | null;
+}
+
+export const treeScores = (
+  run: Run,
+  member: TreeMember,
+  { dataset }: Pick<Batch, 'dataset'>,
+): Promise<Matrix> =>
+  run.stage('tree scores', predictTrees, { member, inputs: dataset.inputs, rows: dataset.files.test.rows });
+
+export async function adapt(run: Run, reference: Reference, batch: Batch): Promise<Adapted> {
+  const { dataset, sample, columns } = batch;
+  const { outcome, predictions: theirs } = reference.training;
+  // Beside a user's model ours is the standard to compare with, so the options that shape the ridge do not apply.
+  const options = theirs.length > 0 ? { ...run.options, ...UNSHAPED } : run.options;
+  const asked = modelOf(options);
+  const kind = asked === 'auto' ? 'blend' : asked;
+  const trees = kind === 'ridge' ? null : reference.trees;
+  if (kind !== 'ridge' && !trees) throw new Error('its trees failed.');
+  const weights = batch.weights.values.train;
+  // Where the trees alone predict, the ridge only carries the papers' criteria, and needs no search of bases.
+  const basis = kind === 'trees' && options.basis === 'auto' ? 'linear' : options.basis;
+  const data = { sample, outcome, folds: reference.folds, weights };
+  const [{ member: ridge, selection }, stepped, ofTrees] = await together(
+    fitRidge(run, 'model', data, { ...options, basis, isMember: kind !== 'ridge' }),
+    trees && treeScores(run, trees, batch),
+    trees && run.stage('retraining', retrainingGain, { member: trees, weights }),
+  );
+  run.note('selection', selectionFindings(selection, options));
+  const members = { kind, ridge, trees, outcome, rows: sample.rows.train } as const;
+  const model = await run.stage('combining', combineMembers, members);
+  const [predictions, baseline, retraining] = await together(
+    run.stage('predictions', predictModel, { model, sample, trees: stepped }),
+    run.stage('baseline', predictBaseline, { model, sample }),
+    trees ? ofTrees : run.stage('retraining', retrainingGain, { member: ridge, weights }),
+  );
+  const adapted = { model, predictions, baseline, retraining };
+  if (theirs.length > 0) return { ...adapted, report: null };
+
+  const { along } = options;
+  const names = columns.map(({ name }) => name);
+  if (along && !names.includes(along))
+    throw new InputError(`There is no column ${quoteColumn(along)} to draw the fit along.`);
+  const profile = profileOf({ dataset, sample, ...ridge }, [...(along ? [along] : []), ...names]);
+  // The baseline's figure compares two forecasts, which come later.
+  const report = {
+    ...modelReport(model, selection, predictions.ridgeShare),
+    retraining,
+    baseline: null,
+    profile,
+  };
+  return { ...adapted, report };
+}

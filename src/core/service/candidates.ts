@@ -1,0 +1,93 @@
+// The models to forecast, each with its scores of the batch and what the training rows show of it.
+import { checkModel } from '../checks/predictions/check-model';
+import { withTestRows } from '../encoding/sample';
+import { failedCheck } from '../forecast/doubts';
+import { type Candidate, fittedModel, type Study, usersModel } from '../forecast/scored-model';
+import { predictModel } from '../learners/model/model';
+import type { MetricId } from '../options';
+import { InputError } from '../runtime/errors';
+import type { Dataset } from '../table/dataset';
+import { type Adapted, treeScores } from './adapt';
+import type { Batch } from './assess';
+import { fitLosses, type Reference } from './fit';
+import { type Run, together } from './run';
+
+/** The batch as a forecast sees it, and the user's models in the order given. */
+export async function studyOf(
+  run: Run,
+  reference: Reference,
+  batch: Batch,
+): Promise<{ study: Study; theirs: Candidate[] }> {
+  const { training, folds, trees, yardstick: model, randomFoldLoss } = reference;
+  const { dataset, sample, unseenCost } = batch;
+  const { outcome, seed } = training;
+  const request = { own: reference.sample, other: sample, inputs: batch.relevance.modelled };
+  const encoded = await run.stage('reference features', withTestRows, request);
+  const weights = batch.weights.values;
+  const study = { sample, inputs: encoded.x, labels: outcome.labels.train, weights, folds, unseenCost, seed };
+  const stepped = model && trees && (await treeScores(run, trees, batch));
+  const predicted =
+    model &&
+    (await run.detail('yardstick’s predictions', predictModel, { model, sample: encoded, trees: stepped }));
+  const yardstick = predicted && {
+    ...fittedModel('yardstick', predicted.scores, outcome),
+    variance: predicted.variance,
+  };
+  const inputAbsent = dataset.columns.some(
+    ({ role, present }) => role !== 'target' && role !== 'weight' && !present.test,
+  );
+  const common = { study, yardstick, randomFoldLoss, inputAbsent, scale: run.options.predictionScale };
+  const theirs = dataset.predictions.map(async (prediction, k): Promise<Candidate> => {
+    const [own, what] = [usersModel(prediction, outcome), `checks on ${prediction.name}`];
+    const checked = await run.detail(what, checkModel, {
+      ...common,
+      model: own,
+      column: prediction.columns[0],
+    });
+    run.note(what, checked?.findings ?? []);
+    const doubts = checked?.doubts ?? [failedCheck(run.failureOf(what) ?? '')];
+    return {
+      model: own,
+      isOurs: false,
+      yardstick,
+      lossModels: reference.lossModels[k],
+      doubts,
+      optimism: checked?.optimism ?? 1,
+    };
+  });
+  return { study, theirs: await together(...theirs) };
+}
+
+/** Ours is judged at the user's threshold, where that is a probability. */
+function ownThreshold({ predictions, outcome }: Dataset, threshold?: number): number | undefined {
+  const leader = predictions.at(-1);
+  if (leader) return leader.kind === 'probabilities' ? leader.threshold : undefined;
+  if (outcome?.classes && threshold !== undefined && !(threshold >= 0 && threshold <= 1))
+    throw new InputError(
+      `Our model gives probabilities, so the threshold must lie between 0 and 1, not ${threshold}.`,
+    );
+  return threshold;
+}
+
+export async function ownCandidate(
+  run: Run,
+  reference: Reference,
+  { dataset }: Batch,
+  { model, predictions: { scores, variance } }: Adapted,
+  asked: MetricId[],
+): Promise<Candidate> {
+  const threshold = ownThreshold(dataset, run.options.threshold);
+  return {
+    model: { ...fittedModel('ours', scores, model.outcome, threshold), variance },
+    isOurs: true,
+    yardstick: null,
+    lossModels: await fitLosses(
+      run,
+      reference,
+      { name: 'ours', heldOut: model.heldOut, beside: model },
+      asked,
+    ),
+    doubts: [],
+    optimism: 1,
+  };
+}
