@@ -1,12 +1,15 @@
 // Writes the generated tables in media/samples. The same seeds always give the same files.
 import { mkdirSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { uniformFloat64 } from 'pure-rand/distribution/uniformFloat64';
 import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus';
 import { root } from './run.mjs';
 
 const DAY = 86_400_000;
 const clamp = (value, low, high) => Math.min(high, Math.max(low, value));
+
+const without = (rows, column) =>
+  rows.map((row) => Object.fromEntries(Object.entries(row).filter(([name]) => name !== column)));
 
 function draws(seed) {
   const generator = xoroshiro128plus(seed);
@@ -125,7 +128,7 @@ function churnLogit({ contract, months, fee, calls, autopay }) {
   return -1.9 + commitment - 1.1 * Math.log(months / 18) + (fee - 45) / 22 + 0.55 * calls - 0.6 * autopay;
 }
 
-function customer(market, draw) {
+function customer(market, draw, { feeUnit = 1, rival = 0 } = {}) {
   const channel = draw.choose(market.channels);
   const months = clamp(Math.round(market.typicalMonths * Math.exp(draw.normal(0, 0.75))), 1, 120);
   const monthly = logistic((channel === 'partner' ? 0.8 : 0) - Math.log(months / 18));
@@ -138,17 +141,19 @@ function customer(market, draw) {
   const calls = Math.floor(-1.4 * Math.log(1 - draw.uniform()));
   const autopay = draw.uniform() < 0.55;
   const logit = churnLogit({ contract, months, fee, calls, autopay });
+  const seen = churnLogit({ contract, months, fee: fee * feeUnit, calls, autopay });
+  const drawnAway = contract === 'one year' ? 4 * rival : 0;
   return {
     channel,
     contract,
     months_active: months,
-    monthly_fee: fee.toFixed(2),
+    monthly_fee: (fee * feeUnit).toFixed(2),
     support_calls: calls,
     autopay: autopay ? 'yes' : 'no',
     age: draw.uniform() < 0.04 ? '' : clamp(Math.round(draw.normal(44, 14)), 18, 90),
     // Stands for a classifier that was fitted on other rows: near the law, and blind to these rows' outcomes.
-    churn_probability: logistic(0.95 * logit + draw.normal(0, 0.45)).toFixed(4),
-    churned: draw.uniform() < logistic(logit) ? 'yes' : 'no',
+    churn_probability: logistic(0.95 * seen + draw.normal(0, 0.45)).toFixed(4),
+    churned: draw.uniform() < logistic(logit + drawnAway) ? 'yes' : 'no',
   };
 }
 
@@ -160,15 +165,42 @@ function churn() {
   return { train: rows(CUSTOMERS.train), test: rows(CUSTOMERS.test), target: 'churned' };
 }
 
+const [WEEKS, LABELLED_WEEKS, WEEKLY_ROWS] = [16, 13, 500];
+
+/**
+ * The churn model in service. The campaign's customers arrive from the sixth week on. In weeks 7 and 8 the fee comes
+ * in cents, and from week 11 a rival's offer draws away customers whom the model takes for safe.
+ */
+function service() {
+  const draw = draws(4);
+  let serial = 70_000;
+  const row = (market, faults) => ({ customer_id: `C${++serial}`, ...customer(market, draw, faults) });
+  const tables = { 'reference.csv': Array.from({ length: 3000 }, () => row(CUSTOMERS.train)) };
+  for (let week = 1; week <= WEEKS; week++) {
+    const faults = { feeUnit: week === 7 || week === 8 ? 100 : 1, rival: clamp((week - 10) / 2, 0, 1) };
+    const rows = Array.from({ length: WEEKLY_ROWS }, () =>
+      row(draw.uniform() < clamp((week - 5) / 10, 0, 0.7) ? CUSTOMERS.test : CUSTOMERS.train, faults),
+    );
+    const name = `week-${String(week).padStart(2, '0')}.csv`;
+    tables[`batches/${name}`] = without(rows, 'churned');
+    if (week <= LABELLED_WEEKS)
+      tables[`labels/${name}`] = rows.map(({ customer_id, churned }) => ({ customer_id, churned }));
+  }
+  return tables;
+}
+
 // With --labelled FOLDER, the test files keep their target, so that a forecast can be checked.
 const labelled = process.argv[2] === '--labelled';
-for (const [name, sample] of Object.entries({ sinc: sinc(), homes: homes(), churn: churn() })) {
-  const folder = join(labelled ? process.argv[3] : join(root, 'media/samples'), name);
-  mkdirSync(folder, { recursive: true });
-  for (const side of ['train', 'test']) {
-    const hidden = side === 'test' && !labelled ? sample.target : null;
-    const columns = Object.keys(sample[side][0]).filter((column) => column !== hidden);
-    const lines = [columns, ...sample[side].map((row) => columns.map((column) => row[column]))];
-    writeFileSync(join(folder, `${side}.csv`), lines.map((cells) => `${cells.join(',')}\n`).join(''));
+const pair = ({ train, test, target }) => ({
+  'train.csv': train,
+  'test.csv': labelled ? test : without(test, target),
+});
+const samples = { sinc: pair(sinc()), homes: pair(homes()), churn: pair(churn()), service: service() };
+for (const [sample, tables] of Object.entries(samples)) {
+  for (const [name, rows] of Object.entries(tables)) {
+    const path = join(labelled ? process.argv[3] : join(root, 'media/samples'), sample, name);
+    const lines = [Object.keys(rows[0]), ...rows.map(Object.values)];
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, lines.map((cells) => `${cells.join(',')}\n`).join(''));
   }
 }

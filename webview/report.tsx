@@ -1,46 +1,32 @@
-// The HTML report: the shared page, drawn from the report that src/export/html.ts puts beside it.
-import { options as preactOptions, render } from 'preact';
+// report.html and monitor.html: a panel's page, drawn from the report that src/export/html.ts puts beside it.
+import type { MonitorReport } from '../src/core/monitor/report';
 import type { Report } from '../src/core/report/report';
-import type { Memory, View } from './frame/context';
+import type { View } from './frame/context';
 import { Layout } from './frame/layout';
-import './styles/report.css';
+import { MonitorPage } from './monitor/page';
+import { showStandalone } from './frame/standalone';
 
-const report = JSON.parse(document.getElementById('report')?.textContent ?? '') as Report;
-const root = document.body.appendChild(document.createElement('div'));
-const prefersDark = matchMedia('(prefers-color-scheme: dark)');
-let memory: Memory = { open: [] };
-let view: View = {
-  runId: 0,
-  status: 'done',
-  report,
-  fileNames: { train: report.data.train.file, test: report.data.test.file },
-  distinction: null,
-  outOfDate: false,
-  failure: null,
-  stale: [],
-};
-
-function remember(change: Partial<Memory>): void {
-  memory = { ...memory, ...change };
-  draw();
+function showAnalysis(report: Report): void {
+  const view: View = {
+    runId: 0,
+    status: 'done',
+    report,
+    fileNames: { train: report.data.train.file, test: report.data.test.file },
+    distinction: null,
+    outOfDate: false,
+    failure: null,
+    stale: [],
+  };
+  showStandalone((frame) => <Layout page={{ ...frame, view: { ...view, ...frame.view }, host: null }} />);
 }
 
-/** Takes the classes that VS Code would give, which the styles, controls and plots all follow. */
-function draw(): void {
-  const theme = prefersDark.matches && !view.printing ? 'vscode-dark' : 'vscode-light';
-  const classes = view.printing ? `${theme} printing` : theme;
-  if (document.body.className !== classes) document.body.className = classes;
-  render(<Layout page={{ view, host: null, memory, remember }} />, root);
+async function showMonitor(base64: string): Promise<void> {
+  const packed = new Blob([Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0))]);
+  const unpacked = new Response(packed.stream().pipeThrough(new DecompressionStream('gzip')));
+  const report = (await unpacked.json()) as MonitorReport;
+  showStandalone((frame) => <MonitorPage frame={frame} report={report} host={null} />);
 }
 
-function setPrinting(printing: boolean): void {
-  // Plots are drawn after the next frame, and a page that prints gets none.
-  preactOptions.requestAnimationFrame = printing ? queueMicrotask.bind(window) : undefined;
-  view = { ...view, printing };
-  draw();
-}
-
-draw();
-prefersDark.addEventListener('change', draw);
-addEventListener('beforeprint', () => setPrinting(true));
-addEventListener('afterprint', () => setPrinting(false));
+const { type, text } = document.getElementById('report') as HTMLScriptElement;
+if (type === 'application/json') showAnalysis(JSON.parse(text) as Report);
+else void showMonitor(text);

@@ -1,9 +1,9 @@
-import { readFile, realpath } from 'node:fs/promises';
+import { realpath } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Analysis } from '../core/service/analysis';
 import { InputError } from '../core/runtime/errors';
-import { renderHtmlReport } from '../export/html';
 import type { ExportKind } from '../protocol';
+import { htmlOfReport } from './html-pages';
 import { holdsLabels } from './labelled-file';
 import { predictionsCsv, toLabelCsv, weightsCsv } from './row-tables';
 import { writeWhole } from './write-whole';
@@ -25,7 +25,7 @@ export async function* exportChunks(analysis: Analysis, kind: ExportKind): Async
       yield jsonText(analysis.report);
       break;
     case 'html':
-      yield await htmlReport(analysis);
+      yield await htmlOfReport(analysis.report);
       break;
     case 'predictions':
       yield* predictionsCsv(analysis);
@@ -82,14 +82,4 @@ export async function writeExports(
     checkpoint,
   );
   return kinds.map((kind) => EXPORT_FILES[kind]);
-}
-
-async function htmlReport({ report }: Analysis): Promise<string> {
-  const asset = (name: string): Promise<string> => readFile(join(__dirname, name), 'utf8');
-  const [script, style] = await Promise.all([asset('report.js'), asset('report.css')]).catch(
-    (cause: unknown) => {
-      throw new Error('The installation lacks the script or styles of the HTML report.', { cause });
-    },
-  );
-  return renderHtmlReport(report, { script, style });
 }

@@ -1,5 +1,5 @@
 /** Each tone has a colour, and also a dash and a marker for those who cannot tell colours apart. */
-export type Tone = 'train' | 'test' | 'ink' | 'green' | 'purple' | 'gold' | 'muted';
+export type Tone = 'train' | 'test' | 'ink' | 'green' | 'purple' | 'gold' | 'muted' | 'alert';
 
 export interface Axis {
   label: string;

@@ -11,6 +11,7 @@ const CUES: Record<Tone, { dash: number[]; marker: PointStyle & string; glyph: s
   purple: { dash: DASHES.dotted, marker: 'crossRot', glyph: '×' },
   gold: { dash: [13, 4], marker: 'cross', glyph: '+' },
   muted: { dash: [4, 4], marker: 'star', glyph: '∗' },
+  alert: { dash: DASHES.dashed, marker: 'triangle', glyph: '▲' },
 };
 
 export function cuesOf({ tone, dash }: Series): (typeof CUES)[Tone] {

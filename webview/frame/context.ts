@@ -27,12 +27,17 @@ interface Host {
   change: (options: Partial<OptionsInput>) => void;
 }
 
-export interface Page {
+/** What the widgets need of any page: an analysis's or a monitor's. */
+export interface Frame {
+  view: Pick<View, 'printing'>;
+  memory: Memory;
+  remember: (change: Partial<Memory>) => void;
+}
+
+export interface Page extends Frame {
   view: View;
   /** The HTML report has none, so its parts leave out the controls that need one. */
   host: Host | null;
-  memory: Memory;
-  remember: (change: Partial<Memory>) => void;
 }
 
 /** The props of a part that draws from the report. */
@@ -43,6 +48,13 @@ export interface WithReport {
 export interface WithHost {
   host: Host;
 }
+
+export const FrameContext = createContext<Frame>({
+  view: {},
+  memory: { open: [] },
+  remember: () => undefined,
+});
+export const useFrame = (): Frame => useContext(FrameContext);
 
 export const PageContext = createContext<Page | null>(null);
 

@@ -17,7 +17,7 @@ import '../styles/base.css';
 import '../styles/page.css';
 import '../styles/overview.css';
 import '../styles/parts.css';
-import { PageContext, type Page } from './context';
+import { FrameContext, PageContext, type Page } from './context';
 import { Navigation } from './navigation';
 import { ScrollAnchor } from './scroll-anchor';
 import { Contained, ReportSection, SectionFrame } from './section';
@@ -47,25 +47,27 @@ export function Layout({ page }: { page: Page }): VNode {
   ];
   return (
     <PageContext.Provider value={page}>
-      <ScrollAnchor content={view}>
-        {report && <Navigation links={links} />}
-        <main>
-          <div id="verdict" class="stack">
-            {!host && <p class="masthead">Covariate shift report</p>}
-            <Files />
-            <Contained>
-              <Overview sections={sections.map(({ id }) => id)} />
-            </Contained>
-          </div>
-          {host && (
-            <SectionFrame id="settings" title="Settings">
-              <Settings host={host} />
-            </SectionFrame>
-          )}
-          {report &&
-            sections.map((section) => <ReportSection key={section.id} section={section} report={report} />)}
-        </main>
-      </ScrollAnchor>
+      <FrameContext.Provider value={page}>
+        <ScrollAnchor content={view}>
+          {report && <Navigation links={links} />}
+          <main>
+            <div id="verdict" class="stack">
+              {!host && <p class="masthead">Covariate shift report</p>}
+              <Files />
+              <Contained>
+                <Overview sections={sections.map(({ id }) => id)} />
+              </Contained>
+            </div>
+            {host && (
+              <SectionFrame id="settings" title="Settings">
+                <Settings host={host} />
+              </SectionFrame>
+            )}
+            {report &&
+              sections.map((section) => <ReportSection key={section.id} section={section} report={report} />)}
+          </main>
+        </ScrollAnchor>
+      </FrameContext.Provider>
     </PageContext.Provider>
   );
 }

@@ -1,14 +1,14 @@
 import type { VNode } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import { LinkButton } from '../ui/text';
-import { usePage } from './context';
+import { useFrame } from './context';
 
 /** A section is the current one once its top is this near the navigation, in pixels. */
 const READING_LINE = 60;
 
 /** Scrolls to a section, and opens it if it folds: its disclosure has the section's id. */
 export function useGoTo(): (id: string) => void {
-  const { memory, remember } = usePage();
+  const { memory, remember } = useFrame();
   return (id) => {
     const section = document.getElementById(id);
     if (section?.querySelector(':scope > details.whole') && !memory.open.includes(id))

@@ -2,7 +2,7 @@ import type { ComponentChildren, FunctionComponent, VNode } from 'preact';
 import { useEffect, useErrorBoundary } from 'preact/hooks';
 import type { PartialReport, Report } from '../../src/core/report/report';
 import { Aside, Notice } from '../widgets/sentences';
-import { usePage, type Page, type WithReport } from './context';
+import { useFrame, usePage, type Page, type WithReport } from './context';
 
 export interface Section {
   id: string;
@@ -18,7 +18,7 @@ export interface Section {
 
 /** One part that cannot be drawn must not take the others with it. */
 export function Contained({ children }: { children: ComponentChildren }): VNode {
-  const { view } = usePage();
+  const { view } = useFrame();
   const [fault, retry] = useErrorBoundary((error) => reportError(error)) as [unknown, () => void];
   useEffect(() => {
     if (fault) retry();

@@ -1,5 +1,5 @@
 import type { ComponentChildren, VNode } from 'preact';
-import { usePage } from '../frame/context';
+import { useFrame } from '../frame/context';
 
 interface DisclosureProps {
   /** The name under which it is remembered. */
@@ -12,7 +12,7 @@ interface DisclosureProps {
 
 /** Opens and closes, and is found as it was left. What is folded away is not drawn. */
 export function Disclosure({ id, summary, whole, children }: DisclosureProps): VNode {
-  const { memory, remember, view } = usePage();
+  const { memory, remember, view } = useFrame();
   const open = memory.open.includes(id) || Boolean(whole && view.printing);
   const toggle = (event: Event): void => {
     event.preventDefault();

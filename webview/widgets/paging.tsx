@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { formatCount } from '../../src/core/format';
-import { usePage } from '../frame/context';
+import { useFrame } from '../frame/context';
 import { LinkButton } from '../ui/text';
 
 interface Paging<T> {
@@ -14,7 +14,7 @@ interface Paging<T> {
 
 /** One page of a list. On paper a list is whole. */
 export function usePaging<T>(all: T[], size: number, noun: string): Paging<T> {
-  const { printing } = usePage().view;
+  const { printing } = useFrame().view;
   const [wanted, setWanted] = useState(0);
   const turnTo = (index: number): void => setWanted(index - (index % size));
   if (printing || all.length <= size) return { items: all, pager: null, turnTo };

@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
 import { runInNewContext } from 'node:vm';
+import { gunzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
-import { renderHtmlReport } from '../../../src/export/html';
+import { renderHtmlMonitor, renderHtmlReport } from '../../../src/export/html';
 
 const HOSTILE = '</script><!--<script><img src=x onerror=alert(1)>$&';
 const report = {
@@ -37,5 +38,26 @@ describe('the HTML report', () => {
     expect(policy).toContain(
       `style-src 'sha256-${hash(contentOf('<style>', '</style'))}' 'sha256-${hash('')}'`,
     );
+  });
+});
+
+describe('the HTML monitor', () => {
+  const monitor = {
+    verdict: report.verdict,
+    batches: [{ name: HOSTILE, file: '/home/someone/1.csv', rows: 5 }],
+  };
+  const page = renderHtmlMonitor(monitor, assets);
+
+  it('holds the report, less the paths of its files', () => {
+    const packed = Buffer.from(page.split('id="report">')[1].split('</script')[0], 'base64');
+    expect(JSON.parse(gunzipSync(packed))).toEqual({
+      ...monitor,
+      batches: [{ name: HOSTILE, file: null, rows: 5 }],
+    });
+  });
+
+  it('lets no text open or close an element', () => {
+    expect(page.split('<script>')[0]).not.toContain('<img');
+    expect(page.match(/<\/?script/g)).toHaveLength(4);
   });
 });
