@@ -15,9 +15,9 @@ import { parseAnalysis, serializeAnalysis } from '../node/saved-analysis';
 import { Service } from '../node/service';
 import { createThreadPool } from '../node/thread-pool';
 import { writeWhole } from '../node/write-whole';
-import { EXIT } from './exit-status';
 import { printWarnings } from './findings-text';
 import { addOptionFlags, asFlag, type Flags, optionsFromFlags } from './flags';
+import { exitStatusOf } from './gate';
 import { progressBar } from './progress';
 import { superviseIfLarge } from './supervise';
 import { inertLines, outputsAreMerged, printNote, printOut } from './terminal';
@@ -88,7 +88,7 @@ async function analyze(train: string | undefined, test: string | undefined, flag
   if (!flags.quiet && (flags.json || !outputsAreMerged())) printWarnings(report.findings);
   await printOut(flags.json ? inertLines(jsonText(report)) : await asText(report, options, flags));
   for (const line of written) note(line);
-  process.exitCode = judge(report, options);
+  process.exitCode = exitStatusOf(checkConditions(report, options.failOn, options.window));
 }
 
 async function asText(
@@ -152,20 +152,4 @@ async function writeFiles(analysis: Analysis, options: Options, flags: RunFlags)
     }
   }
   return notes;
-}
-
-const OUTCOME_WORDS = {
-  met: 'is met',
-  clear: 'is not met',
-  doubtful: 'is not met, on weak evidence',
-  unknown: 'cannot be evaluated',
-};
-
-function judge(report: Report, { failOn, window }: Options): number {
-  const results = checkConditions(report, failOn, window);
-  for (const { condition, outcome, message } of results) {
-    printNote(`--fail-on ${condition} ${OUTCOME_WORDS[outcome]}. ${message}`);
-  }
-  if (results.some(({ outcome }) => outcome === 'met')) return EXIT.conditionMet;
-  return results.some(({ outcome }) => outcome === 'unknown') ? EXIT.badInput : EXIT.done;
 }

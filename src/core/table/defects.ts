@@ -1,6 +1,6 @@
 // The ways in which data is plainly broken. No verdict is "ok" with one, and `--fail-on data` fails on each.
 import { formatCount, listColumns, plural, quoteColumn } from '../format';
-import { SIDES } from '../sides';
+import { type Side, SIDES } from '../sides';
 import type { DataColumn, Dataset } from './dataset';
 import { EMPTY, IN_ONE_FILE, TEXT } from './roles/left-out';
 import { textDifference } from './columns/text-differences';
@@ -15,6 +15,9 @@ export interface Defect {
     | 'coded-target';
   /** One sentence. */
   message: string;
+  /** Where it lies, if that is one side, and in which columns. */
+  side?: Side;
+  columns?: string[];
 }
 
 /** Fewer lost rows than this are ordinary, and have only their findings. */
@@ -30,7 +33,7 @@ function lostRows({ files }: Dataset): Defect[] {
     if (leftOut < Math.max(MANY_ROWS.count, MANY_ROWS.share * (rows + leftOut))) return [];
     const cause = side === 'train' ? 'as unreadable or incomplete' : 'as unreadable';
     const message = `${formatCount(leftOut)} of ${formatCount(rows + leftOut)} ${side === 'train' ? 'training' : 'test'} rows in ${file} were left out ${cause}, so the rest may not stand for them.`;
-    return [{ kind: 'rows-left-out', message }];
+    return [{ kind: 'rows-left-out', message, side }];
   });
 }
 
@@ -43,23 +46,28 @@ function absentColumns({ columns, target, files, inputs }: Dataset): Defect[] {
     const lone = side === 'test' ? names : columns.filter(({ reason }) => reason === IN_ONE_FILE);
     if (names.length === 0 || (!target && lone.length === 1)) return [];
     const message = `${listColumns(names)} ${names.length === 1 ? 'is' : 'are'} absent from the ${side === 'train' ? 'training' : 'test'} file, ${files[side].file}, and could not be compared.`;
-    return [{ kind: 'column-in-one-file', message }];
+    return [{ kind: 'column-in-one-file', message, side, columns: names }];
   });
   const empty = inputs.filter(isEmptyInTest).map(({ name }) => name);
   if (empty.length === 0 || files.test.rows < MANY_ROWS.count) return defects;
   return [
     ...defects,
-    { kind: 'empty-input', message: `No test row has a readable value in ${listColumns(empty)}.` },
+    {
+      kind: 'empty-input',
+      message: `No test row has a readable value in ${listColumns(empty)}.`,
+      side: 'test',
+      columns: empty,
+    },
   ];
 }
 
 function missingPredictions({ predictions }: Dataset): Defect[] {
-  return predictions.flatMap(({ name, scores: { test } }): Defect[] => {
+  return predictions.flatMap(({ name, columns, scores: { test } }): Defect[] => {
     let count = 0;
     for (let row = 0; row < test.rows; row++) if (Number.isNaN(test.data[row * test.cols])) count++;
     if (count < MANY_PREDICTIONS * test.rows) return [];
     const message = `${plural(count, 'test row')} of ${formatCount(test.rows)} ${count === 1 ? 'has' : 'have'} no prediction in ${quoteColumn(name)}.`;
-    return [{ kind: 'missing-predictions', message }];
+    return [{ kind: 'missing-predictions', message, side: 'test', columns }];
   });
 }
 
