@@ -1,6 +1,8 @@
 // The flags that stand for analysis options, and how they become those options.
+import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import { InputError } from '../core/runtime/errors';
+import { testRowsKey } from '../core/table/labels/entered';
 import { quoteCell } from '../core/formats/wording';
 import type { Hint } from '../core/findings';
 import { parseOptions } from '../core/parse-options';
@@ -14,6 +16,7 @@ import {
   MODELS,
   SEPARATORS,
   TASKS,
+  type EnteredLabel,
 } from '../core/options';
 import { type Side, SIDES } from '../core/sides';
 import { FORMAT_HELP, OPTION_HELP } from '../node/option-help';
@@ -157,7 +160,22 @@ export function optionsFromFlags(flags: Flags, saved: Partial<Options> = {}): Op
     trainFormat: { ...saved.trainFormat, ...formatFromFlags(flags, 'train') },
     testFormat: { ...saved.testFormat, ...formatFromFlags(flags, 'test') },
   };
-  return parseOptions(defined(Object.entries(merged)));
+  const options = parseOptions(defined(Object.entries(merged)));
+  return saved.enteredLabels?.length
+    ? { ...options, enteredLabels: labelsKept(parseOptions(saved), options) }
+    : options;
+}
+
+/** Labels that have only a row's number hold for the saved test rows and target, and for no others that flags name. */
+function labelsKept(saved: Options, options: Options): EnteredLabel[] {
+  const [before, now] = [saved, options].map(({ train, test, ...rest }) =>
+    testRowsKey({ ...rest, split: undefined, train: resolve(train), test: test && resolve(test) }),
+  );
+  return saved.enteredLabels.map((label) => ({
+    ...(before !== now && { fingerprint: 'unknown' }),
+    ...(saved.target && saved.target !== options.target && { target: saved.target }),
+    ...label,
+  }));
 }
 
 function typed(value: unknown): string {

@@ -66,6 +66,15 @@ const formatSchema = v.strictObject({
   header: v.optional(whole),
 });
 
+const enteredLabelSchema = v.strictObject({
+  /** Among the test file's data rows, from 0, as the exports count them. */
+  row: whole,
+  label: text,
+  target: v.optional(text),
+  /** Finds the row wherever it has moved; see table/labels/entered.ts. Without it, `row` decides. */
+  fingerprint: v.optional(text),
+});
+
 /** The one schema behind the flags, the saved analysis, the library and the panel. */
 export const optionsSchema = v.strictObject({
   train: path,
@@ -99,8 +108,8 @@ export const optionsSchema = v.strictObject({
   testLabels: v.optional(path),
   /** The key that joins labels to rows. Left out, it is found. */
   id: v.optional(v.array(text), []),
-  /** Labels typed into the panel. `row` counts the test file's data rows from 0, as the exports do. */
-  enteredLabels: v.optional(v.array(v.strictObject({ row: whole, label: text })), []),
+  /** Labels typed into the panel. */
+  enteredLabels: v.optional(v.array(enteredLabelSchema), []),
   missing: v.optional(v.array(v.string()), []),
   sample: v.optional(v.pipe(whole, v.minValue(1, 'must be at least 1'))),
   targetTransform: v.optional(v.picklist(['none', 'log']), 'none'),
@@ -146,6 +155,7 @@ export const optionsSchema = v.strictObject({
 
 export type OptionsInput = v.InferInput<typeof optionsSchema>;
 export type Options = v.InferOutput<typeof optionsSchema>;
+export type EnteredLabel = v.InferOutput<typeof enteredLabelSchema>;
 export type FormatOverrides = v.InferOutput<typeof formatSchema>;
 
 /** The user's models, in the order given. The last one leads the report. */
@@ -159,7 +169,7 @@ export function pricesOf({ cost }: Pick<OptionsInput, 'cost'>): Prices | undefin
   return Object.fromEntries(pairs.map(([outcome, value]) => [outcome.trim(), Number(value)]));
 }
 
-/** The model that we fit. An option that shapes the ridge asks for the ridge alone. */
+/** The model that we fit. An option that shapes the ridge asks for the ridge alone, unless the user's models lead. */
 export function modelOf(options: Options): Options['model'] {
   const { model, basis, select, ridge, flattening, priorMean, posterior } = options;
   const shaped =
@@ -169,5 +179,5 @@ export function modelOf(options: Options): Options['model'] {
     flattening !== undefined ||
     priorMean !== 'zero' ||
     posterior !== 'auto';
-  return model === 'auto' && shaped ? 'ridge' : model;
+  return model === 'auto' && shaped && predictionsOf(options).length === 0 ? 'ridge' : model;
 }

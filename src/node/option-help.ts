@@ -22,7 +22,8 @@ export const OPTION_HELP: Record<keyof Options, string> = {
   testLabels: 'a file or folder of labels for some or all test rows, such as a filled-in to-label.csv',
   id: 'the columns that together name a row, by which labels are joined, where they are not found',
   includeRows: "put rows' values and ids into the report",
-  enteredLabels: "single test labels, each with its row's number from 0",
+  enteredLabels:
+    "single test labels, each with its row's number from 0 and any fingerprint that the editor gave it",
   missing: 'more spellings of a missing value, such as -999, or age=-1 for one column',
   sample: 'read a seeded sample of at most this many rows a side',
   sheet: "a workbook's sheet",

@@ -24,6 +24,15 @@ test('no flags give the defaults', () => {
   expect(parse('')).toEqual(parseOptions({ train: 'a.csv' }));
 });
 
+test('numbered labels hold only for the saved test file and target', () => {
+  const label = { row: 3, label: '7' };
+  const saved = { train: 'a.csv', test: 'b.csv', target: 'y', enteredLabels: [label] };
+  const labels = (line) => parse(line, saved).enteredLabels;
+  expect(labels('--test ./b.csv --seed 2')).toEqual([label]);
+  expect(labels('--test today/b.csv')).toEqual([{ ...label, fingerprint: 'unknown' }]);
+  expect(labels('--target z')).toEqual([{ ...label, target: 'y' }]);
+});
+
 test('every option has a flag', () => {
   const options =
     parse(String.raw`--split last:20% --labels y.csv --target y --prediction p --target-transform log

@@ -1,5 +1,6 @@
 // The test rows' labels, from every source. They stand apart from the dataset, so that a new one refits nothing.
 import { type Finding, hint } from '../../findings';
+import { plural } from '../../format';
 import type { Source } from '../../formats/source';
 import { sharedFloat64 } from '../../numeric/buffers';
 import type { Options } from '../../options';
@@ -7,13 +8,15 @@ import { InputError } from '../../runtime/errors';
 import type { Dataset } from '../dataset';
 import type { LoadContext } from '../files';
 import type { Outcome } from '../outcome';
-import { heldRowFinder, usedIndices } from '../rows/row-origins';
-import { type FileLabels, joinLabelFiles, unmatchedLabels } from './file-labels';
+import { findLabelledRows, isForTarget } from './entered';
+import { type FileLabels, joinLabelFiles } from './file-labels';
 import { allAlike, labelValues } from './label-values';
 
 interface TestLabels {
   /** For each test row used, as in `Outcome.labels`. */
   labels: Float64Array;
+  /** The entered labels' texts, by test row used. */
+  entered?: Map<number, string>;
   findings: Finding[];
 }
 
@@ -37,7 +40,7 @@ export async function loadTestLabels(
   options: Pick<Options, 'enteredLabels' | 'missing' | 'target' | 'id'>,
   { executor, cache }: Pick<LoadContext, 'executor' | 'cache'>,
 ): Promise<TestLabels> {
-  const { outcome, origins, files } = dataset;
+  const { outcome, files } = dataset;
   if (!outcome) {
     if (source && options.target !== null && !dataset.target)
       throw new InputError(`${source.name} holds test labels, but there is no target: name it.`, {
@@ -51,14 +54,24 @@ export async function loadTestLabels(
       joinLabelFiles(source, dataset, outcome, options, { executor }),
     ));
   const { labels, findings } = overlaid(outcome, fromFiles);
-  if (options.enteredLabels.length === 0) return { labels, findings };
-  const [used, heldRow] = [usedIndices(origins.test), heldRowFinder(origins.test)];
-  const rows = options.enteredLabels.map(({ row }) => (heldRow(row) in used ? used[heldRow(row)] : -1));
-  const written = options.enteredLabels.map(({ label }) => ({ text: label.trim(), place: {} }));
-  const entered = labelValues(written, outcome, options.missing);
-  entered.values.forEach((value, at) => {
-    if (rows[at] >= 0 && !Number.isNaN(value)) labels[rows[at]] = value;
+  const ours = options.enteredLabels.filter((label) => isForTarget(label, outcome.name));
+  if (ours.length === 0) return { labels, findings };
+  const rows = await findLabelledRows(dataset, ours);
+  // A row's last label counts, even an empty one.
+  const entered = new Map(
+    rows.flatMap((row, at) => (row < 0 ? [] : [[row, ours[at].label.trim()] as const])),
+  );
+  for (const [row, text] of entered) if (text === '') entered.delete(row);
+  const written = Array.from(entered.values(), (text) => ({ text, place: {} }));
+  const read = labelValues(written, outcome, options.missing);
+  [...entered.keys()].forEach((row, at) => {
+    if (!Number.isNaN(read.values[at])) labels[row] = read.values[at];
   });
-  const unmatched = unmatchedLabels(written.filter((_, at) => rows[at] < 0));
-  return { labels, findings: [...findings, ...unmatched, ...entered.findings] };
+  const lost = ours.filter(({ label }, at) => rows[at] < 0 && label !== '').length;
+  return { labels, entered, findings: [...findings, ...setAside(lost, files.test.file), ...read.findings] };
+}
+
+function setAside(count: number, file: string): Finding[] {
+  const message = `Set aside ${plural(count, 'entered label')} whose row is not among the test rows in use from ${file}.`;
+  return count > 0 ? [{ code: 'unmatched-labels', severity: 'warning', message }] : [];
 }
