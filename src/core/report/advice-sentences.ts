@@ -6,17 +6,32 @@ import { intervalText } from './forecast-sentences';
 import { rangeMatters, type Situation } from './situation';
 import { capitalized, leadOf, modelName } from './terms';
 
-export function comparisonSentence({ report: { comparison } }: Situation): string | null {
+/** A lone model of the user's that is neither clearly best nor clearly beaten leaves nothing to choose. */
+export function comparisonSentence({ report: { comparison, data }, lead }: Situation): string | null {
   if (!comparison) return null;
   const { metric, models } = comparison;
   const [best, ...others] = models;
   const figure = `${METRIC_BY_ID[metric].name} ${formatMetric(metric, best.estimate)}`;
-  const tied = others.filter(({ standing }) => standing === 'cannot-tell');
+  const [tied, worse] = ['cannot-tell', 'worse'].map((wanted) =>
+    others.filter(({ standing }) => standing === wanted),
+  );
   const against = (some: typeof others): string =>
     listWords(some.map(({ model, estimate }) => `${formatMetric(metric, estimate)} for ${modelName(model)}`));
-  if (tied.length > 0)
-    return `We cannot tell which model is best: ${modelName(best.model)} has ${figure}, against ${against(tied)}.`;
-  return `${capitalized(modelName(best.model))} ${best.low === best.high ? 'does' : 'should do'} best on these rows, with ${figure} against ${against(others)}.`;
+  const isKnown = best.low === best.high;
+  if (tied.length === 0)
+    return `${capitalized(modelName(best.model))} ${isKnown ? 'does' : 'should do'} best on these rows, with ${figure} against ${against(others)}.`;
+  const usersModels = models.filter(({ model }) => model !== 'ours' && model !== 'baseline');
+  if (
+    data.predictions.length > 0 &&
+    usersModels.length < 2 &&
+    !worse.some(({ model }) => model === lead?.model)
+  )
+    return null;
+  const behind =
+    worse.length > 0
+      ? ` ${capitalized(listWords(worse.map(({ model }) => modelName(model))))} ${worse.length > 1 ? 'are' : 'is'} behind.`
+      : '';
+  return `${isKnown ? 'No one model is best' : 'We cannot tell which model is best'}: ${modelName(best.model)} has ${figure}, against ${against(tied)}.${behind}`;
 }
 
 /** With no clear winner, the leading model may still clearly lose. */
@@ -31,12 +46,15 @@ export function leaderStandingSentence({ report: { comparison }, lead }: Situati
   return `${capitalized(modelName(own.model))} trails the best by ${formatDifference(metric, estimate)}${low === high ? '' : ` (90% interval ${least} to ${most})`}.`;
 }
 
-export function retrainingSentence({ report: { retraining }, shifted }: Situation): string | null {
-  if (!retraining || !shifted) return null;
+/** Our own model is fitted with the weights already, and no weighting mends a changed relation. */
+export function retrainingSentence(situation: Situation): string | null {
+  const { retraining, data, relation } = situation.report;
+  if (!retraining || !situation.shifted || data.predictions.length === 0 || relation?.changed) return null;
   const { gain, low, high, helps } = retraining;
   const range = `90% interval ${formatPercent(low)} to ${formatPercent(high)}`;
   if (helps === 'yes')
-    return `Retraining with the importance weights should cut the loss by about ${formatPercent(gain)} (${range}), as it does for ours.`;
+    return `If your model is not weighted yet, retraining it with the importance weights should cut its loss by about ${formatPercent(gain)} (${range}), as it does for ours.`;
+  if (comparisonSentence(situation) === null) return null;
   return helps === 'no'
     ? 'Retraining with the importance weights is unlikely to help.'
     : 'We cannot tell whether retraining with the importance weights would help.';
@@ -60,7 +78,7 @@ export function segmentSentence({ report: { segments, segmentMetric: metric } }:
   if (!segments?.length || !metric) return null;
   const [worst] = segments.toSorted((a, b) => worseBy(metric, b.estimate, a.estimate));
   const figure = `${METRIC_BY_ID[metric].name} ${formatMetric(metric, worst.estimate)}${intervalText(metric, worst)}`;
-  return `Trust least the ${plural(worst.rows, 'row')} where ${worst.rule}: expect ${figure} there.`;
+  return `Trust least the ${plural(worst.rows, 'row')} where ${worst.rule}: ${worst.low === worst.high ? `it has ${figure}` : `expect ${figure}`} there.`;
 }
 
 export function noWeakRowsSentence({

@@ -27,6 +27,7 @@ const HOW_IT_WILL_DO: Say[] = [
   forecast.labelledSentence,
   forecast.forecastSentence,
   forecast.aucSentence,
+  forecast.biasSentence,
   forecast.dominanceSentence,
   forecast.leaningSentence,
   forecast.unreliableSentence,

@@ -1,6 +1,7 @@
 // How large a change in a metric is, judged and worded once.
-import { formatPercent } from '../format';
+import { formatNumber, formatPercent } from '../format';
 import { formatDifference, METRIC_BY_ID, worseBy } from '../metrics/catalog';
+import type { Metric } from '../metrics/metric';
 import type { MetricId } from '../options';
 
 export type ChangeSize = 'better' | 'none' | 'notable' | 'steep' | 'gross';
@@ -12,28 +13,41 @@ const STEPS: [size: ChangeSize, factor: number, fall: number][] = [
   ['notable', 1.05, 0.01],
 ];
 
-function sizeOfWorsening(id: MetricId, value: number, from: number): ChangeSize | undefined {
-  const metric = METRIC_BY_ID[id];
-  if (metric.better === 'higher') return STEPS.find(([, , fall]) => from - value >= fall)?.[0];
-  const factor =
-    metric.task === 'regression'
-      ? (metric.toMeanLoss(value) / metric.toMeanLoss(from)) ** (1 / metric.power)
-      : Math.sqrt(value / from);
-  return STEPS.find(([, least]) => factor >= least)?.[0];
+/** How many times larger a typical error has become. A bias is judged by what it adds to `rmse`. */
+function factorOf(metric: Metric, value: number, from: number, rmse: number): number {
+  if (metric.better === 'zero') return Math.hypot(value, rmse) / Math.hypot(from, rmse);
+  if (metric.task === 'regression')
+    return (metric.toMeanLoss(value) / metric.toMeanLoss(from)) ** (1 / metric.power);
+  // Gains can make a cost negative.
+  return Math.sqrt(1 + (value - from) / Math.abs(from));
 }
 
-export function sizeOfChange(id: MetricId, value: number, from: number): ChangeSize {
-  return sizeOfWorsening(id, value, from) ?? (sizeOfWorsening(id, from, value) ? 'better' : 'none');
+function sizeOfWorsening(id: MetricId, value: number, from: number, rmse: number): ChangeSize | undefined {
+  const metric = METRIC_BY_ID[id];
+  if (metric.better === 'higher') return STEPS.find(([, , fall]) => from - value >= fall)?.[0];
+  return STEPS.find(([, least]) => factorOf(metric, value, from, rmse) >= least)?.[0];
 }
+
+/** Only a bias needs `rmse`, the model's in training. */
+export function sizeOfChange(id: MetricId, value: number, from: number, rmse = 0): ChangeSize {
+  return (
+    sizeOfWorsening(id, value, from, rmse) ?? (sizeOfWorsening(id, from, value, rmse) ? 'better' : 'none')
+  );
+}
+
+/** "1,978 too low". */
+export const biasPhrase = (value: number): string =>
+  `${formatNumber(Math.abs(value))} too ${value < 0 ? 'low' : 'high'}`;
 
 export const isWorse = (size: ChangeSize | null): boolean =>
   size !== null && size !== 'none' && size !== 'better';
 
 /** "RMSE up 18%", "accuracy down 4.2 points". */
 export function changePhrase(id: MetricId, value: number, from: number): string {
-  const { name, better } = METRIC_BY_ID[id];
+  const { name, better, isShare } = METRIC_BY_ID[id];
   const way = value > from ? 'up' : 'down';
-  if (better === 'higher' || from === 0)
+  if (better === 'zero') return `predictions ${biasPhrase(value)}`;
+  if (better === 'higher' || isShare || from <= 0)
     return `${name} ${way} ${formatDifference(id, worseBy(id, value, from))}`;
   return `${name} ${way} ${formatPercent(Math.round(100 * Math.abs(value / from - 1)) / 100)}`;
 }

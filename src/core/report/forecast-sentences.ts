@@ -12,9 +12,9 @@ import {
 import { formatMetric, METRIC_BY_ID } from '../metrics/catalog';
 import { isDominated } from '../metrics/choose';
 import type { MetricId } from '../options';
-import { isWorse, sizeOfChange } from './change';
+import { biasPhrase, isWorse } from './change';
 import { sideOf, type Situation, testRowsName } from './situation';
-import { capitalized, leadOf, modelName } from './terms';
+import { capitalized, leadOf, modelName, relationFinding } from './terms';
 
 export function intervalText(
   metric: MetricId,
@@ -32,12 +32,12 @@ export function labelledSentence(situation: Situation): string | null {
   const { lead, outcome } = situation;
   if (!lead?.combined || outcome === null) return null;
   const { metric, model, combined, observed, estimate, forecast } = lead;
-  const close = sizeOfChange(metric, combined.estimate, estimate) === 'none';
+  const close = situation.sizeOf(metric, combined.estimate, estimate) === 'none';
   const placed = {
-    'far worse': `far ${sideOf(situation, true)}`,
-    worse: sideOf(situation, true),
+    'far worse': `far ${sideOf(situation)}`,
+    worse: sideOf(situation),
     within: close ? 'in line with' : 'against',
-    better: sideOf(situation, false),
+    better: sideOf(situation),
   }[outcome];
   const against = `${placed} the forecast of ${formatMetric(metric, estimate)}`;
   const where = `${modelName(model)} on ${testRowsName(situation)}`;
@@ -47,10 +47,10 @@ export function labelledSentence(situation: Situation): string | null {
   return `With ${labels}, expect ${named(metric, combined.estimate)}${intervalText(metric, combined)} from ${where}, ${against} without them.`;
 }
 
-function againstTraining({ metric, train }: Evaluation, value: number): string {
+function againstTraining({ metric, train }: Evaluation, value: number, sizeOf: Situation['sizeOf']): string {
   if (train === null) return '';
   const way =
-    sizeOfChange(metric, value, train) === 'none' ? 'close to its' : value > train ? 'up from' : 'down from';
+    sizeOf(metric, value, train) === 'none' ? 'close to its' : value > train ? 'up from' : 'down from';
   return `, ${way} ${formatMetric(metric, train)} on held-out training rows`;
 }
 
@@ -63,19 +63,28 @@ export function forecastSentence(situation: Situation): string | null {
       ? null
       : `On held-out training rows its ${METRIC_BY_ID[metric].name} is ${formatMetric(metric, train)}.`;
   const figure = `${named(metric, estimate)}${intervalText(metric, lead.forecast)}`;
-  const where = `on ${testRowsName(situation)}${doubted('in-sample') ? '' : againstTraining(lead, estimate)}`;
+  const where = `on ${testRowsName(situation)}${doubted('in-sample') ? '' : againstTraining(lead, estimate, situation.sizeOf)}`;
   return unreliable
     ? `The forecast for ${modelName(model)} is ${figure} ${where}.`
     : `Expect ${figure} from ${modelName(model)} ${where}.`;
 }
 
 /** A metric of predicted classes rests on the threshold, so AUC, which does not, stands beside it. */
-export function aucSentence({ report, lead, options }: Situation): string | null {
+export function aucSentence({ report, lead, options, sizeOf }: Situation): string | null {
   const auc = options.metric === undefined && lead ? leadOf(report, 'auc') : undefined;
   const value = auc?.combined?.estimate ?? auc?.forecast.estimate ?? null;
   if (!auc || value === null) return null;
   const range = auc.combined ?? auc.forecast;
-  return `Its AUC ${range.low === range.high ? 'is' : 'should be'} ${formatMetric('auc', value)}${intervalText('auc', range)}${againstTraining(auc, value)}.`;
+  return `Its AUC ${range.low === range.high ? 'is' : 'should be'} ${formatMetric('auc', value)}${intervalText('auc', range)}${againstTraining(auc, value, sizeOf)}.`;
+}
+
+/** Said where the bias leads, or is both beyond doubt and large beside the model's usual error. */
+export function biasSentence({ report, lead, sizeOf }: Situation): string | null {
+  const bias = lead ? leadOf(report, 'bias') : undefined;
+  const { estimate = null, low = null, high = null } = bias?.combined ?? bias?.forecast ?? {};
+  if (estimate === null || low === null || high === null || low * high <= 0) return null;
+  if (lead?.metric !== 'bias' && !isWorse(sizeOf('bias', estimate, 0))) return null;
+  return `On average it ${low === high ? 'predicts' : 'should predict about'} ${biasPhrase(estimate)}.`;
 }
 
 export function dominanceSentence({ report: { classes }, lead }: Situation): string | null {
@@ -146,18 +155,20 @@ export function driversSentence({ report, unreliable, change }: Situation): stri
   return `The forecast ${report.classes ? 'fall' : 'rise'} comes ${share > 0.5 ? 'mostly' : 'partly'} from ${names}.`;
 }
 
-export function relationSentence({ report, exceeded, apart, doubted }: Situation): string | null {
+export function relationSentence({ report, exceeded, change, doubted }: Situation): string | null {
   const { relation, data, classes } = report;
   if (!relation || data.target === null || doubted('leak')) return null;
   const subject = `relation between the inputs and ${quoteColumn(data.target)}`;
   if (relation.status !== 'ok') return exceeded ? (relation.reason ?? null) : null;
+  const finding = relationFinding(relation, subject);
   if (!relation.changed)
-    return `The labels show no change in the ${subject}${apart ? ', but few rows can be compared' : ''}.`;
-  if (exceeded)
-    return `The ${subject} has changed${relation.cause === 'both' ? ' too' : ''}, which no forecast without labels can see.`;
-  return classes?.priorShift
-    ? `The labels show a change in the ${subject}, as new class shares would give.`
-    : `The labels show a change in the ${subject}, though it has not made the result worse than the forecast.`;
+    return exceeded && relation.openIn.length === 0
+      ? `The labels cannot tell whether the ${subject} has changed, or the forecast has missed for another reason.`
+      : `${finding}.`;
+  if (exceeded) return `${finding}, which no forecast without labels can see.`;
+  if (classes?.priorShift) return `${finding}, as new class shares would give.`;
+  const isHarmless = change !== null && !isWorse(change) && relation.changedIn.length === 0;
+  return `${finding}${isHarmless ? ', though the result is no worse than in training' : ''}.`;
 }
 
 /** A warning of what labels may show; once they have shown it, it adds nothing. */

@@ -1,7 +1,7 @@
 import type { Doubt, Evaluation } from '../forecast/result';
 import type { Finding } from '../findings';
-import { METRIC_BY_ID, worseBy } from '../metrics/catalog';
-import type { Options } from '../options';
+import { worseBy } from '../metrics/catalog';
+import type { MetricId, Options } from '../options';
 import { type ChangeSize, sizeOfChange } from './change';
 import type { PartialReport } from './report';
 import { leadOf } from './terms';
@@ -32,24 +32,24 @@ export interface Situation {
   exceeded: boolean;
   /** From training to the test rows, by the labels if there are any; null without both figures. */
   change: ChangeSize | null;
+  /** `sizeOfChange` for the leading model. */
+  sizeOf: (metric: MetricId, value: number, from: number) => ChangeSize;
   unreliable: boolean;
 }
 
 const FLAWS = ['target-leak', 'prediction-scale', 'in-sample-predictions', 'random-folds'];
 
 /** Beyond the forecast only if each figure lies outside the other's interval, so that a few labels raise no alarm. */
-function placeLabels({
-  metric,
-  forecast,
-  combined,
-  estimate,
-}: NonNullable<Situation['lead']>): Situation['outcome'] {
+function placeLabels(
+  { metric, forecast, combined, estimate }: NonNullable<Situation['lead']>,
+  sizeOf: Situation['sizeOf'],
+): Situation['outcome'] {
   if (!combined) return null;
   const outside =
     combined.estimate > (forecast.high ?? Infinity) || combined.estimate < (forecast.low ?? -Infinity);
   if (!outside || (combined.low <= estimate && estimate <= combined.high)) return 'within';
   if (worseBy(metric, combined.estimate, estimate) < 0) return 'better';
-  return sizeOfChange(metric, combined.estimate, estimate) === 'gross' ? 'far worse' : 'worse';
+  return sizeOf(metric, combined.estimate, estimate) === 'gross' ? 'far worse' : 'worse';
 }
 
 export function assess(report: ReportSoFar, options: Options): Situation {
@@ -60,7 +60,9 @@ export function assess(report: ReportSoFar, options: Options): Situation {
   const evaluation = leadOf(report);
   const estimate = evaluation?.forecast.estimate ?? null;
   const lead = evaluation && estimate !== null ? { ...evaluation, estimate } : null;
-  const outcome = lead && placeLabels(lead);
+  const sizeOf: Situation['sizeOf'] = (metric, value, from) =>
+    sizeOfChange(metric, value, from, leadOf(report, 'rmse')?.train ?? 0);
+  const outcome = lead && placeLabels(lead, sizeOf);
   return {
     report,
     options,
@@ -76,8 +78,9 @@ export function assess(report: ReportSoFar, options: Options): Situation {
     exceeded: outcome === 'worse' || outcome === 'far worse',
     change:
       lead && lead.train !== null
-        ? sizeOfChange(lead.metric, lead.combined?.estimate ?? lead.estimate, lead.train)
+        ? sizeOf(lead.metric, lead.combined?.estimate ?? lead.estimate, lead.train)
         : null,
+    sizeOf,
     unreliable: lead !== null && !lead.forecast.reliable,
   };
 }
@@ -87,14 +90,14 @@ export function testRowsName({ report: { data } }: Situation): string {
   return data.test.file === data.train.file ? 'the test rows' : data.test.file;
 }
 
-/** "above" or "below", for a figure that is worse in this situation's metric, or better. */
-export function sideOf({ lead }: Situation, worse: boolean): 'above' | 'below' {
-  return (lead && METRIC_BY_ID[lead.metric].better === 'higher') === worse ? 'below' : 'above';
+/** Where the labels put the leading figure, against its forecast. */
+export function sideOf({ lead }: Situation): 'above' | 'below' {
+  return lead?.combined && lead.combined.estimate < lead.estimate ? 'below' : 'above';
 }
 
 /** The gap between the forecast and the limit to plan for is large enough to be worth labels. */
-export function rangeMatters({ lead, report }: Situation): boolean {
+export function rangeMatters({ lead, report, sizeOf }: Situation): boolean {
   const planFor = lead?.forecast.planFor ?? null;
   if (!lead || lead.combined || planFor === null || report.plan?.basis === 'none') return false;
-  return ['steep', 'gross'].includes(sizeOfChange(lead.metric, planFor, lead.estimate));
+  return ['steep', 'gross'].includes(sizeOf(lead.metric, planFor, lead.estimate));
 }

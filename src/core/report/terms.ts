@@ -1,7 +1,7 @@
 // The names and one-line explanations that the terminal, the panel and the editor share.
 import type { RelationReport } from '../checks/relation/result';
 import type { BoundReport, Comparison, Evaluation } from '../forecast/result';
-import { formatNumber, quoteColumn } from '../format';
+import { formatNumber, formatPercent, listWords, quoteColumn } from '../format';
 import type { BasisName, Criterion, MetricId } from '../options';
 import type { PartialReport } from './report';
 
@@ -86,11 +86,28 @@ export function upperName({ upperFrom }: { upperFrom?: BoundReport['upperFrom'] 
   return upperFrom === 'interval' ? 'Top of the 90% interval' : 'Tightest bound, with a margin for sampling';
 }
 
+/** Below this share of the labelled rows, a test that finds nothing speaks only for those that it could compare. */
+const MOST_TESTED = 0.8;
+
+/** What the labels show of `subject`, the relation. It claims no absence that was not tested. */
+export function relationFinding(
+  { changed, changedIn, openIn, testedShare }: RelationReport,
+  subject: string,
+): string {
+  if (changed)
+    return `The ${subject} has changed${changedIn.length > 0 ? `, clearly so in ${listWords(changedIn)}` : ''}`;
+  if (openIn.length > 0)
+    return `The labels cannot tell whether the ${subject} has changed in ${listWords(openIn)}`;
+  return testedShare < MOST_TESTED
+    ? `Only ${formatPercent(testedShare)} of the labelled rows can be compared with training rows, and those show no change in the ${subject}`
+    : `The labels show no change in the ${subject}`;
+}
+
 /** `loss` names what was divided: "MSE" or "error rate". */
 export function relationSummary(relation: RelationReport, loss: string): string | undefined {
   const { fromInputs, fromRelation, changed, reason } = relation;
   if (fromInputs === null || fromRelation === null) return reason;
   const signed = (change: number): string => `${change > 0 ? '+' : ''}${formatNumber(change)}`;
-  const parts = `The inputs move the ${loss} by ${signed(fromInputs)}, and the relation by ${signed(fromRelation)}.`;
-  return `The relation between inputs and target ${changed ? 'changed' : 'shows no change'}. ${parts}`;
+  const parts = ` The inputs move the ${loss} by ${signed(fromInputs)}, and the relation by ${signed(fromRelation)}.`;
+  return `${relationFinding(relation, 'relation between inputs and target')}.${changed ? parts : ''}`;
 }

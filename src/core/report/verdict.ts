@@ -22,8 +22,10 @@ function alertTitle(situation: Situation): Title | null {
   const flaw = FLAW_TITLES[flaws.at(0)?.code ?? ''];
   if (flaw) return ['alert', flaw];
   if (report.data.defects.length > 0) return ['alert', 'The data looks broken'];
-  const subject = lead && report.classes ? capitalized(METRIC_BY_ID[lead.metric].name) : 'Error';
-  const beyond = `${sideOf(situation, true)} the forecast`;
+  const metric = lead && METRIC_BY_ID[lead.metric];
+  const subject =
+    metric && (report.classes || metric.better !== 'lower') ? capitalized(metric.name) : 'Error';
+  const beyond = `${sideOf(situation)} the forecast`;
   if (outcome === 'far worse') return ['alert', `${subject} far ${beyond}`];
   if (exceeded && report.relation?.changed) return ['alert', 'The relation has changed'];
   if (apart)
@@ -72,7 +74,10 @@ function unshiftedTitle(situation: Situation): Title {
   const worse = unexplainedChange(situation, predictionsMoved ? 'Predictions shifted' : 'No input shifted');
   if (repeated) return ['caution', 'Test rows repeat training rows'];
   if (worse) return worse;
-  if (report.relation?.changed) return ['caution', 'The relation has changed; error has not risen'];
+  if (report.relation?.changed) {
+    const isHarmless = lead && !isWorse(situation.change) && report.relation.changedIn.length === 0;
+    return ['caution', `The relation has changed${isHarmless ? '; error has not risen' : ''}`];
+  }
   if (shift?.status === 'unavailable') return ['caution', 'No inputs to compare'];
   if (shift?.status === 'failed') return ['caution', 'The check for shift failed'];
   if (shift?.tooFewRows) return ['caution', 'Too few rows to tell'];

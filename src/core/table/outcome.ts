@@ -3,7 +3,7 @@ import type { Matrix } from '../numeric/matrix';
 import type { Task } from '../options';
 import type { PerSide } from '../sides';
 
-/** The label of a test row whose class training lacks. Every prediction for it is wrong. */
+/** A class that training lacks. Among the test labels each such class has a negative number of its own. */
 export const UNSEEN_CLASS = -1;
 
 export interface Classes {

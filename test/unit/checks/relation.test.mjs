@@ -178,3 +178,38 @@ test.each([2, 4])('D₁ of %i classes is the divergence between their probabilit
   const { d1, trueD1 } = classify(1, { classes, tilt: 2, rows: 2000 });
   expect(Math.abs(d1 / trueD1 - 1)).toBeLessThan(0.25);
 });
+
+/** Twelve windows of 100 rows, in time order. `change` rewrites the rows of the last two. */
+function inWindows(seed, change, wander = 0) {
+  const random = seededRandom(seed, 'windows');
+  const side = (isTest) => {
+    const levels = draws(40, () => wander * normal(random));
+    return draws(1200, (i) => {
+      const x = draws(3, () => normal(random));
+      const row = { x, prediction: x[0], y: x[0] + levels[Math.floor(i / 30)] + normal(random) };
+      return isTest && i >= 1000 ? change(row) : row;
+    });
+  };
+  const scored = scoredRowsOf({ train: side(false), test: side(true) });
+  const folds = { by: 'time', unitOf: Uint32Array.from(draws(1200, (i) => i)), units: 1200 };
+  const parts = draws(12, (w) => ({
+    name: `month ${w + 1}`,
+    test: Uint32Array.from(draws(100, (i) => 100 * w + i)),
+  }));
+  return compare({ ...scored, folds }, { shiftDetected: false, parts, seed });
+}
+
+test('a change in two windows is found there', () => {
+  const noisier = (row) => ({ ...row, y: row.prediction + 2.5 * (row.y - row.prediction) });
+  for (const seed of [1, 2, 3])
+    expect(inWindows(seed, noisier)).toMatchObject({ changed: true, changedIn: ['month 11', 'month 12'] });
+});
+
+test('windows that wander as the training rows do are no change', () => {
+  expect(timesChanged(12, (seed) => inWindows(seed, (row) => row, 0.6))).toBeLessThanOrEqual(1);
+});
+
+test('windows with no training rows like them are left open', () => {
+  const moved = (row) => ({ ...row, x: row.x.with(2, 9) });
+  expect(inWindows(1, moved)).toMatchObject({ changed: false, openIn: ['month 11', 'month 12'] });
+});

@@ -116,12 +116,32 @@ describe('with test labels', () => {
     expect(found.sentences[0]).toMatch(/^With 10 labels, expect RMSE 0.95 \(90% interval 0.8 to 1.2\)/);
   });
 
-  const relation = { status: 'ok', changed: true, cause: 'relation' };
+  const relation = {
+    status: 'ok',
+    changed: true,
+    cause: 'relation',
+    changedIn: [],
+    openIn: [],
+    testedShare: 1,
+  };
 
   test('a changed relation is an alert even with no shift', () => {
     const found = verdict({ columns: STILL, labels: { value: 1 }, relation });
     expect([found.level, found.headline]).toEqual(['alert', 'The relation has changed']);
     expect(found.nextSteps[0].text).toMatch(/^Retrain/);
+  });
+
+  test.each([
+    [{}, 'The labels show no change'],
+    [{ openIn: ['2017-03'] }, /^The labels cannot tell whether .* has changed in 2017-03\.$/],
+    [{ testedShare: 0.4 }, 'Only 40% of the labelled rows can be compared'],
+    [{ changed: true, changedIn: ['2017-03'] }, /has changed, clearly so in 2017-03\.$/],
+  ])('no absence of a change is stated that was not tested: %j', (found, sentence) => {
+    const { sentences } = verdict({
+      labels: { value: 0.84 },
+      relation: { ...relation, changed: false, ...found },
+    });
+    expect(sentences.find((one) => one.includes('relation'))).toMatch(sentence);
   });
 
   test('a changed relation that costs nothing is only a caution', () => {
@@ -177,9 +197,14 @@ test('models that cannot be told apart are not ranked', () => {
     { model: 'ours', estimate: 0.8, low: 0.7, high: 0.9, standing: 'best', difference: null },
     { model: 'pred', estimate: 0.84, standing, difference: { estimate: 0.04, low: 0.01, high: 0.07 } },
   ];
-  const said = (standing) =>
-    answer(verdict({ name: 'pred', comparison: { metric: 'rmse', models: models(standing) } }), 'model');
-  expect(said('cannot-tell')).toMatch(/^We cannot tell/);
+  const answered = (standing, more = []) =>
+    verdict({ name: 'pred', comparison: { metric: 'rmse', models: [...models(standing), ...more] } });
+  const said = (...given) => answer(answered(...given), 'model');
+  expect(said('cannot-tell', [{ model: 'other', estimate: 2, standing: 'worse' }])).toMatch(
+    /^We cannot tell.*Your model \(`other`\) is behind/,
+  );
+  // A lone model leaves nothing to choose.
+  expect(answered('cannot-tell').answers.map(({ topic }) => topic)).not.toContain('model');
   expect(said('worse')).toMatch(
     /^Our model should do best.*trails the best by 0.04 \(90% interval 0.01 to 0.07\)/,
   );

@@ -14,11 +14,14 @@ export interface PooledRows {
   /** The inputs that matter, then the weight, the expected loss and the model's scores. */
   x: Matrix;
   trainRows: number;
+  /** Each row's index among its side's rows. */
+  rows: Float64Array;
   classes: boolean;
   /** The target, or the indicators of the leading classes; and each of those less its score. */
   responses: Float64Array[];
   residuals: Float64Array[];
   loss: Float64Array;
+  expectedLoss: Float64Array;
   /** Rows that are not independent share a unit. No unit has rows of both sides. */
   units: Folds;
 }
@@ -69,9 +72,9 @@ export function poolLabelled(
     const labelled = indicesWhere(loss.length, (i) => Number.isFinite(loss[i]));
     return sampleIndices(labelled.length, ROWS_A_SIDE, random).map((k) => labelled[k]);
   });
-  const [y, loss, weight, expectedLoss] = (['y', 'loss', 'weight', 'expectedLoss'] as const).map((field) =>
-    concatenate(pick(scored.train[field], rows.train), pick(scored.test[field], rows.test)),
-  );
+  const [indices, y, loss, weight, expectedLoss] = (
+    ['rows', 'y', 'loss', 'weight', 'expectedLoss'] as const
+  ).map((field) => concatenate(pick(scored.train[field], rows.train), pick(scored.test[field], rows.test)));
   const [x, scores] = (['x', 'scores'] as const).map((field) =>
     stackRows(pickRows(scored.train[field], rows.train), pickRows(scored.test[field], rows.test)),
   );
@@ -88,10 +91,12 @@ export function poolLabelled(
   return {
     x: joinColumns(pickColumns(x, [...kept]), ...logs, pickColumns(scores, leading)),
     trainRows: rows.train.length,
+    rows: indices,
     classes: scored.task === 'classification',
     responses: leading.map((k) => responseOf({ y, scores }, k)),
     residuals,
     loss,
+    expectedLoss,
     units: numberUnits(perSide((side) => unitKeys(scored, side, rows[side], testGroups))),
   };
 }

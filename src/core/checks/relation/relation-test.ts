@@ -20,7 +20,7 @@ export interface Overlap {
 
 /** A row is in the overlap unless one side is this many times as dense there as the other. */
 const DENSITY_LIMIT = 12;
-const SIGNIFICANCE = 0.01;
+export const SIGNIFICANCE = 0.01;
 /** In standard deviations. With many rows, the small biases of the method would pass for a change. */
 const LEAST_EFFECT = 0.12;
 /** The variance is never taken below this share of the empirical one. */
@@ -67,7 +67,7 @@ interface Contrast {
 }
 
 /** Σ over units of (Σ of its rows' terms)². */
-function clusteredSquares(terms: Float64Array, unitOf: Uint32Array): number {
+export function clusteredSquares(terms: Float64Array, unitOf: Uint32Array): number {
   const totals = new Float64Array(unitOf.reduce((most, unit) => Math.max(most, unit), 0) + 1);
   terms.forEach((term, k) => (totals[unitOf[k]] += term));
   return dot(totals, totals);
@@ -110,12 +110,13 @@ function slopeContrasts(x: Matrix, overlap: Overlap, residuals: Float64Array): C
 /**
  * Looks for a change in the residuals' level and slopes, in the loss and, for a number, in the scatter about the
  * level. Bonferroni's correction shares the significance among these families, and within each.
+ * `signals` are the levels and the loss, less what the inputs explain, for the rows of the overlap.
  */
 export function testRelation(
   labelled: PooledRows,
   overlap: Overlap,
   random: Random,
-): { changed: boolean; pValue: number } {
+): { changed: boolean; pValue: number; signals: Float64Array[] } {
   const { x, classes, residuals, loss } = labelled;
   const unexplained = (values: Float64Array): Float64Array => {
     const bounded = classes ? values : ranksOf(values);
@@ -127,11 +128,11 @@ export function testRelation(
     return kept.map((value) => value - centre);
   };
   const levels = residuals.map(unexplained);
-  const sizes = classes ? [loss] : [loss, levels[0].map(Math.abs)];
+  const sizes = (classes ? [loss] : [loss, levels[0].map(Math.abs)]).map(unexplained);
   const families = [
     levels.map((level) => contrast(overlap, inOverlap(level))),
     levels.flatMap((level) => slopeContrasts(x, overlap, inOverlap(level))),
-    ...sizes.map((size) => [contrast(overlap, inOverlap(unexplained(size)))]),
+    ...sizes.map((size) => [contrast(overlap, inOverlap(size))]),
   ];
   const all = families.flatMap((family) =>
     family.map(({ pValue, effect }) => ({
@@ -142,5 +143,6 @@ export function testRelation(
   return {
     changed: all.some(({ pValue, effect }) => pValue < SIGNIFICANCE && effect >= LEAST_EFFECT),
     pValue: Math.min(...all.map(({ pValue }) => pValue)),
+    signals: [...levels, sizes[0]].map(inOverlap),
   };
 }

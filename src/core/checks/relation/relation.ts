@@ -7,6 +7,7 @@ import { dot, sum, variance } from '../../numeric/summary';
 import { type PerSide, perSide } from '../../sides';
 import { estimateD1, fitOnSide, overlapMeans } from './divergence';
 import { type PooledRows, poolLabelled } from './pooled-rows';
+import { type RelationPart, testParts } from './local-test';
 import { findOverlap, testRelation } from './relation-test';
 import type { RelationReport } from './result';
 
@@ -17,6 +18,8 @@ interface RelationContext {
   testLoss: number;
   /** A number for the group of each scored test row, where the folds hold whole groups. */
   testGroups?: ArrayLike<number>;
+  /** Windows and segments, each of which is tested by itself too. */
+  parts?: RelationPart[];
   seed: number;
 }
 
@@ -53,6 +56,9 @@ function unavailable(reason: string, { shiftDetected }: RelationContext): Relati
     status: 'unavailable',
     reason: `${reason} to tell whether the relation has changed.`,
     changed: false,
+    changedIn: [],
+    openIn: [],
+    testedShare: 0,
     cause,
     ...nothing,
   };
@@ -85,7 +91,9 @@ export function compareRelation(scored: ScoredRows, context: RelationContext): R
     return unavailable('The training rows and the labelled test rows overlap too little', context);
   }
 
-  const { changed, pValue } = testRelation(labelled, overlap, random);
+  const whole = testRelation(labelled, overlap, random);
+  const { pValue, ...local } = testParts(labelled, overlap, whole.signals, context.parts ?? []);
+  const changed = whole.changed || local.changedIn.length > 0;
   const moved = shiftDetected ? 'inputs' : 'none';
   const cause = !changed ? moved : shiftDetected ? 'both' : 'relation';
   const deviations = labelled.residuals.map((values) =>
@@ -98,7 +106,10 @@ export function compareRelation(scored: ScoredRows, context: RelationContext): R
   return {
     status: 'ok',
     changed,
-    pValue,
+    ...local,
+    testedShare:
+      overlap.rows.filter((row) => row >= labelled.trainRows).length / (labelled.x.rows - labelled.trainRows),
+    pValue: Math.min(whole.pValue, pValue),
     cause,
     fromInputs: shiftDetected ? testLoss - trainLoss - fromRelation : 0,
     fromRelation,

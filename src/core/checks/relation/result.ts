@@ -3,6 +3,11 @@ import type { Status } from '../../status';
 /** What test labels say about the cause of a change in error. */
 export interface RelationReport extends Status {
   changed: boolean;
+  /** The windows and segments in which it changed, and those whose labels could not rule that out. */
+  changedIn: string[];
+  openIn: string[];
+  /** The share of the labelled test rows that have training rows to be compared with. */
+  testedShare: number;
   pValue: number | null;
   cause: 'none' | 'inputs' | 'relation' | 'both';
   /** Test less training MSE, or error rate, in two parts. Both are 0 where nothing is found to have moved. */

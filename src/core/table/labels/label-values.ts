@@ -59,11 +59,7 @@ export function allAlike(
   areUsed: boolean,
 ): Finding | undefined {
   const known = values.filter((value) => !Number.isNaN(value));
-  if (
-    known.length < FEWEST_ALIKE ||
-    known.some((value) => value !== known[0]) ||
-    (classes && known[0] === UNSEEN_CLASS)
-  )
+  if (known.length < FEWEST_ALIKE || known.some((value) => value !== known[0]) || (classes && known[0] < 0))
     return undefined;
   const share = train.filter((value) => value === known[0]).length / train.length;
   if (Math.max(share, 1 / train.length) ** known.length > IMPLAUSIBLE) return undefined;

@@ -3,6 +3,7 @@ import { type DraftFinding, hint } from '../../findings';
 import { listWords, plural, quoteColumn } from '../../format';
 import { quoteCell } from '../../formats/wording';
 import { indicesWhere, sharedFloat64 } from '../../numeric/buffers';
+import { seededRandom } from '../../numeric/random';
 import { type Outcome, UNSEEN_CLASS } from '../outcome';
 import { classFinder } from '../roles/classes';
 
@@ -79,10 +80,9 @@ export function withoutPlaceholders(
     : amongNumbers(outcome, values);
   const textsOf = (all: Uint32Array): string[] => [...new Set(Array.from(all, textOf))];
   const findings: DraftFinding<number>[] = [];
-  let kept = values;
+  const kept = sharedFloat64(values.length);
+  kept.set(values);
   if (placeholders.length > 0) {
-    kept = sharedFloat64(values.length);
-    kept.set(values);
     for (const at of placeholders) kept[at] = NaN;
     const texts = textsOf(placeholders);
     const message = `${listWords(texts.map(quoteCell))} in ${quoteColumn(outcome.name)} ${texts.length === 1 ? 'is' : 'are'} taken to mean that the label is not known, so ${plural(placeholders.length, 'test row counts', 'test rows count')} as unlabelled.`;
@@ -91,6 +91,11 @@ export function withoutPlaceholders(
   const unseen = outcome.classes ? indicesWhere(kept.length, (at) => kept[at] === UNSEEN_CLASS) : [];
   if (unseen.length > 0) {
     const texts = textsOf(Uint32Array.from(unseen));
+    // From its name alone, so that one class has one number in every file.
+    const numbers = new Map(
+      texts.map((text) => [text, UNSEEN_CLASS - seededRandom(0, text.toLowerCase())()]),
+    );
+    for (const at of unseen) kept[at] = numbers.get(textOf(at)) ?? UNSEEN_CLASS;
     findings.push({
       code:
         2 * unseen.length > kept.filter((value) => !Number.isNaN(value)).length &&
