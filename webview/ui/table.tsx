@@ -38,7 +38,9 @@ export function Table({ label, columns, rows, keys }: TableProps): VNode {
               {header}
             </th>
             {cells.map((cell, index) => (
-              <td class={align(index + 1)}>{cell}</td>
+              <td class={align(index + 1)} data-title={columns[index + 1].title}>
+                {cell}
+              </td>
             ))}
           </tr>
         ))}

@@ -52,7 +52,7 @@ async function read(run: Run, sources: Sources, context: RunContext): Promise<Da
 export async function questionOf(run: Run, dataset: Dataset, sources: Sources): Promise<Question | null> {
   const { options, executor, cache } = run;
   const { outcome, predictions } = dataset;
-  const { labels, findings } = await cache.get(
+  const { labels, entered, findings } = await cache.get(
     'test labels',
     [dataset, sources.testLabels?.version, options.enteredLabels],
     () => loadTestLabels(dataset, sources.testLabels, options, { executor, cache }),
@@ -61,7 +61,7 @@ export async function questionOf(run: Run, dataset: Dataset, sources: Sources): 
   if (!outcome) return null;
   const metric = leadingMetric(options.metric, outcome, predictions.at(-1));
   const asked = [metric, ...options.failOn.flatMap((condition) => metricOfCondition(condition) ?? [])];
-  return { outcome, metric, asked, testLabels: labels };
+  return { outcome, metric, asked, testLabels: labels, entered };
 }
 
 export interface Judged {

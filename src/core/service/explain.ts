@@ -118,7 +118,7 @@ export async function explain(
       comparison: compareModels(contenders),
       segments: segments ?? [],
       segmentMetric: rowMetric.metric.id,
-      labelling: labellingOf(dataset, run.options, { ...first, ...evidence, draw, testLabels }),
+      labelling: labellingOf(dataset, question.entered, { ...first, ...evidence, draw, testLabels }),
       relation,
       ...byTask,
     },

@@ -19,6 +19,8 @@ export interface Question {
   asked: MetricId[];
   /** For every test row, from every source of labels. */
   testLabels: Float64Array;
+  /** The texts of those that were entered singly, by test row. */
+  entered?: Map<number, string>;
 }
 
 export interface Lead<Forecast extends ModelForecast> {

@@ -4,7 +4,6 @@ import type { Dataset } from '../../table/dataset';
 import type { DraftFinding } from '../../findings';
 import { plural } from '../../format';
 import { Z_90 } from '../../numeric/distributions';
-import type { Options } from '../../options';
 import { labelsToHalve } from './combine';
 import type { Labels } from '../evaluate';
 import type { MetricForecast, ModelForecast } from '../forecast';
@@ -47,19 +46,19 @@ export interface LabellingInputs {
 
 export function labellingOf(
   dataset: Dataset,
-  { enteredLabels }: Options,
+  enteredLabels: Map<number, string> | undefined,
   inputs: LabellingInputs,
 ): Labelling {
   const { forecast, metric, evaluation, labels, allowance, draw, testLabels } = inputs;
-  const { lines, fileRow } = dataset.origins.test;
+  const { lines, fileRow, rowNumbers } = dataset.origins.test;
   const labelledRows = labels?.known.rows.length ?? 0;
   const shown = dataset.columns
     .filter(({ name, role }) => name === dataset.id || ['group', 'input'].includes(role))
     .slice(0, MOST_COLUMNS);
-  const entered = new Map(enteredLabels.slice(-MOST_ENTERED).map(({ row, label }) => [row, label]));
+  const entered = new Map([...(enteredLabels ?? [])].slice(-MOST_ENTERED));
   const drawn = Array.from(draw.order, (place) => forecast.scored.test.rows[place]);
   const open = drawn.filter((row) => Number.isNaN(testLabels[row])).slice(0, ROWS_OFFERED);
-  const listed = new Set([...drawn.filter((row) => entered.has(fileRow[row])), ...open]);
+  const listed = new Set([...drawn.filter((row) => entered.has(row)), ...open]);
   const toHalve = labelsToHalve(
     metric.rowVariance,
     currentSd(metric, evaluation, allowance),
@@ -75,10 +74,10 @@ export function labellingOf(
     rows: drawn
       .filter((row) => listed.has(row))
       .map((row) => ({
-        row: fileRow[row],
+        row: rowNumbers?.[fileRow[row]] ?? fileRow[row],
         line: lines[fileRow[row]],
         values: shown.map((column) => cellText(column, 'test', row)),
-        label: entered.get(fileRow[row]) ?? null,
+        label: entered.get(row) ?? null,
       })),
   };
 }
