@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { maximum } from '../../../src/core/numeric/summary';
 import { inlineExecutor } from '../../../src/core/runtime/executor';
+import { simulate } from '../../support/simulate.mjs';
 import { weigh } from '../../support/weighted.mjs';
 
 /** `s` is drawn by `separator`; `y` by `target`, from the row. */
@@ -50,15 +51,26 @@ describe('a column that separates the files', () => {
     expect(await aside((_, z) => z())).toEqual(['s']);
   });
 
-  test('leaves the weights and the support alone if it is the time, whatever its bearing', async () => {
+  test('counts against support, but not in the weights, if it is the time and kept as an input', async () => {
     const draw = world(
       (z, isTest) => Math.round(2 * moved(z, isTest)),
       (row, z) => plain(row, z) + row.s,
     );
-    const { shift, weights, weighted } = await weigh(draw, { time: 's' });
-    expect(shift).toMatchObject({ setAside: [], overlap: 'enough', supportAlarm: false });
+    const { shift, weights, weighted } = await weigh(draw, { time: 's', include: ['s'] });
+    expect(shift).toMatchObject({ setAside: [], overlap: 'none', supportAlarm: true });
     expect(weights).toMatchObject({ reliable: true, effectiveRows: 600 });
     expect(weighted.sample.features.map(({ column }) => column)).toContain('s');
+  });
+
+  const day = (number) => new Date(Date.UTC(2024, 0, number)).toISOString().slice(0, 10);
+  test.each([
+    ['the number of a batch', (z, isTest) => (isTest ? 1 + Number(z() > 0) : 0)],
+    ['a year, in no order', (z, isTest) => 2020 + Math.round(z()) + 3 * isTest],
+    ['digits of a date', (z, isTest) => day(Math.round(20 * z()) + 60 * isTest).replaceAll('-', '')],
+    ['dates that overlap, in no order', (z, isTest) => day(Math.round(20 * z()) + 60 * isTest)],
+  ])('is no shifted input if it is the time: %s', async (_, time) => {
+    const { shift } = await weigh(world(time, plain), { time: 's' });
+    expect(shift).toMatchObject({ detected: false, columns: [], supportAlarm: false });
   });
 
   test('stays where there is no target to judge by', async () => {
@@ -112,6 +124,21 @@ describe.each([0.01, 0.15, 0.6])('gaps and levels that training never has, in %d
     expect(shift.unsupportedRows).toBeLessThan(6);
   });
 });
+
+test.each([1, 2])(
+  "a new level of no bearing leaves our model's forecast as it was, seed %i",
+  async (seed) => {
+    const forecastWith = async (share) => {
+      const draw = (z, isTest, i) => {
+        const [a, tag] = [z(), 'abcd'[Math.floor(100 * Math.abs(z())) % 4]];
+        return { a, tag: isTest && i < 300 * share ? 'new' : tag, y: 3 * a + Math.sin(2 * a) + 0.2 * z() };
+      };
+      const { report } = await simulate(draw, { rows: [400, 300], seed }).analyze();
+      return report.evaluations.find(({ metric }) => metric === 'mse').forecast.estimate;
+    };
+    expect(Math.abs(Math.log((await forecastWith(0.2)) / (await forecastWith(0))))).toBeLessThan(0.15);
+  },
+);
 
 test('for classes, a gap costs the rise in the error rate', async () => {
   const { weighted } = await weigh((z, isTest, i) => {

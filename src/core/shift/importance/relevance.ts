@@ -14,11 +14,11 @@ import { measureImportance, type ColumnImportance } from './importance';
 export interface Relevance {
   /** They separate the files but have no importance. Largest shift first. */
   setAside: DataColumn[];
-  /** What the models see. */
+  /** What the models see: not those, nor a category of no importance with many unseen cells. */
   modelled: DataColumn[];
   /** What the weights see: not a time that separates the files, nor a column with many unseen cells. */
   weighed: DataColumn[];
-  /** Inputs whose unseen gaps and levels cost nothing. */
+  /** Inputs, not set aside, whose unseen gaps and levels cost nothing. */
   unimportant: DataColumn[];
   /** For each test row, 1 if a weighed input holds an unseen gap or level; null if none does. */
   incomplete: Uint8Array | null;
@@ -37,6 +37,8 @@ const MOST_MEASURED = 16;
 const SEPARATION_ROWS = 2000;
 /** The weights are fitted without the rows that hold unseen cells, but without the column past this share. */
 const MOST_INCOMPLETE = 0.25;
+/** Unseen levels in a smaller share of the test rows are not worth the loss of their column. */
+const LEAST_UNSEEN = 0.01;
 
 function findSeparators({ inputs, files }: Dataset, columns: ColumnReport[], seed: number): DataColumn[] {
   const byName = new Map(inputs.map((input) => [input.name, input]));
@@ -58,17 +60,18 @@ function isConstant(column: DataColumn, side: Side): boolean {
 const variesOnlyInTest = (column: DataColumn): boolean =>
   isConstant(column, 'train') && !isConstant(column, 'test');
 
-function harmlessAmong(
-  separators: DataColumn[],
-  importances: Map<DataColumn, ColumnImportance>,
-): DataColumn[] {
+/** Among many rare levels some are always new. The encoding pools those with the rare ones of training. */
+const exceedsChance = ({ rows, chanceShare }: UnseenCells, testRows: number): boolean =>
+  rows.length > 2 * chanceShare * testRows;
+
+function harmlessAmong(columns: DataColumn[], importances: Map<DataColumn, ColumnImportance>): DataColumn[] {
   const importance = (column: DataColumn): number => importances.get(column)?.importance ?? Infinity;
   let total = 0;
-  const harmless = separators
+  const harmless = columns
     .filter((column) => importance(column) <= NEGLIGIBLE_IMPORTANCE)
     .sort((a, b) => importance(a) - importance(b))
     .filter((column) => (total += importance(column)) <= NEGLIGIBLE_TOTAL_IMPORTANCE);
-  return separators.filter((column) => harmless.includes(column));
+  return columns.filter((column) => harmless.includes(column));
 }
 
 /** Marks the rows with unseen cells, from the column with fewest, and gives up the columns that would mark too many. */
@@ -79,9 +82,7 @@ function markIncomplete(
   const marks = sharedUint8(testRows);
   const givenUp: DataColumn[] = [];
   let marked = 0;
-  for (const { column, rows, chanceShare } of unseen.toReversed()) {
-    // Among many rare levels some are always new. The encoding pools those with the rare ones of training.
-    if (rows.length <= 2 * chanceShare * testRows) continue;
+  for (const { column, rows } of unseen.filter((cells) => exceedsChance(cells, testRows)).reverse()) {
     const added = rows.filter((row) => marks[row] === 0);
     if (marked + added.length > MOST_INCOMPLETE * testRows) givenUp.push(column);
     else {
@@ -130,6 +131,11 @@ export async function findRelevance(
   const separators = findSeparators(dataset, columns, seed);
   const unseen = findUnseenCells(inputs);
   const withUnseen = unseen.map(({ column }) => column);
+  // A model has no answer for a new level, and would be unsure of those rows whatever the column is worth.
+  const withNewLevels = unseen
+    .filter((cells) => 'codes' in cells.column && exceedsChance(cells, files.test.rows))
+    .flatMap(({ column, rows }) => (rows.length >= LEAST_UNSEEN * files.test.rows ? column : []));
+  const mayGo = [...new Set([...separators.slice(0, MOST_MEASURED), ...withNewLevels])];
   const asked = [...new Set([...separators.slice(0, MOST_MEASURED), ...withUnseen])];
   const forced = asked.slice(0, MOST_MEASURED);
   const measured =
@@ -137,7 +143,7 @@ export async function findRelevance(
       ? await measureImportance(
           dataset,
           outcome,
-          { columns: asked, forced, onErrors: separators.length > 0, folds, seed },
+          { columns: asked, forced, onErrors: mayGo.length > 0, folds, seed },
           executor,
         )
       : [];
@@ -150,14 +156,17 @@ export async function findRelevance(
     }),
   );
 
-  const setAside = harmlessAmong(separators.slice(0, MOST_MEASURED), importances);
+  const gone = harmlessAmong(mayGo, importances);
+  const setAside = gone.filter((column) => separators.includes(column));
   const unimportant = withUnseen.filter(
-    (column) => (importances.get(column)?.importance ?? Infinity) <= NEGLIGIBLE_IMPORTANCE,
+    (column) =>
+      !setAside.includes(column) &&
+      (importances.get(column)?.importance ?? Infinity) <= NEGLIGIBLE_IMPORTANCE,
   );
-  const modelled = inputs.filter((column) => !setAside.includes(column));
+  const modelled = inputs.filter((column) => !gone.includes(column));
   const isSeparatingTime = (column: DataColumn): boolean =>
     column.name === time?.name && separators.includes(column);
-  const remaining = unseen.filter(({ column }) => !setAside.includes(column));
+  const remaining = unseen.filter(({ column }) => !gone.includes(column));
   const { marks, givenUp } = markIncomplete(remaining, files.test.rows);
   const costly = remaining.filter(({ column }) => !unimportant.includes(column));
   return {

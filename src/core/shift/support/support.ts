@@ -78,8 +78,8 @@ function worstRows(complaints: Complaint[], { origins }: Dataset): RowNote[] {
 
 /**
  * A test row is unsupported if it leaves a training range, holds a level or a gap that training never does,
- * or has a weight above ΣW/9, past which no 90% interval can be given. Later times are expected, so the time
- * column does not count; nor does a gap or a level in a column of no importance.
+ * or has a weight above ΣW/9, past which no 90% interval can be given. A gap or a level in a column of no
+ * importance does not count.
  */
 export async function checkSupport(
   dataset: Dataset,
@@ -106,7 +106,7 @@ export async function checkSupport(
   };
   const [duplicates, ...byColumn] = await Promise.all([
     findDuplicates(dataset, executor),
-    ...modelled.filter(({ name }) => name !== dataset.time?.name).map(checkColumn),
+    ...[...new Set([...modelled, ...unimportant])].map(checkColumn),
   ]);
 
   // The weights have mean 1, so that ΣW is the number of training rows.

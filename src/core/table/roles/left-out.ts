@@ -88,13 +88,12 @@ export function unusable(column: DataColumn, joined: JoinedColumn): Exclusion | 
 }
 
 /** `inFile` is the column over all rows of the training file, before any split. */
-function numberLabel(column: NumberColumn, inFile: Float64Array, isTime: boolean): Exclusion | undefined {
+function numberLabel(column: NumberColumn, inFile: Float64Array): Exclusion | undefined {
   const { name, values } = column;
   if (column.type === 'date') {
     return labels.ordersRows(inFile) || labels.separatesSides(values) ? TIMESTAMP : undefined;
   }
-  if ((isTime || labels.isTimeName(name) || labels.areUnixTimes(inFile)) && labels.ordersRows(inFile))
-    return TIMESTAMP;
+  if ((labels.isTimeName(name) || labels.areUnixTimes(inFile)) && labels.ordersRows(inFile)) return TIMESTAMP;
   const isNamedSo = labels.isCounterName(name);
   // The hour of the day counts up too, but comes round again.
   if (labels.countsRows(inFile) && (isNamedSo || labels.areDistinctWholes(inFile, 0.9))) return ROW_NUMBER;
@@ -113,9 +112,9 @@ function textLabel(column: CategoryColumn): Exclusion | undefined {
 /** Why the column looks like a label of the rows, which would separate the files by itself. */
 export function rowLabel(column: DataColumn, joined: JoinedColumn, isTime: boolean): Exclusion | undefined {
   const { data, train, givenType } = joined;
+  if (isTime) return TIMESTAMP;
   if (givenType === 'category') return undefined;
-  const found =
-    'values' in column && 'values' in data ? numberLabel(column, data.values.train, isTime) : undefined;
+  const found = 'values' in column && 'values' in data ? numberLabel(column, data.values.train) : undefined;
   if (found) return found;
   const isIndex = train !== undefined && isUnnamed(train);
   if ('values' in data)
