@@ -2,6 +2,7 @@
 
 Usage: large-tables.py SHARED_DIR OUT_DIR SEED. Prints one line of JSON for each table.
 """
+
 import json
 import sys
 from pathlib import Path
@@ -11,7 +12,7 @@ import pandas as pd
 shared, out, seed = Path(sys.argv[1]), Path(sys.argv[2]), int(sys.argv[3])
 sys.dont_write_bytecode = True
 sys.path.insert(0, str(shared / "suite" / "field"))
-import peers
+import peers  # noqa: E402
 
 TRAINING_ROWS, FEWEST_TEST_ROWS, MOST_TEST_ROWS = 15_000, 2000, 10_000
 

@@ -1,4 +1,5 @@
 """Runs a Python script, and then prints its peak resident memory in MiB on standard error."""
+
 import json
 import resource
 import runpy

@@ -31,6 +31,7 @@ const browser = { platform: 'browser', format: 'iife', target: 'es2022', minify:
 const BUNDLES = {
   cli: { ...node, entryPoints: ['src/cli/main.ts'] },
   index: { ...node, entryPoints: ['src/node/index.ts'] },
+  python: { ...node, entryPoints: ['src/python/main.ts'] },
   'task-thread': { ...node, entryPoints: ['src/node/task-thread.ts'] },
   extension: { ...node, entryPoints: ['src/extension/extension.ts'] },
   'analysis-worker': { ...node, entryPoints: ['src/worker/analysis-worker.ts'] },

@@ -22,6 +22,18 @@ export function editorTally(status, output) {
   return withStatus(status, { passed, failed, skipped });
 }
 
+/** From the line that closes pytest's output, as in `1 failed, 30 passed, 2 errors in 61.20s`. */
+export function pytestTally(status, output) {
+  const last = output.trim().split('\n').at(-1);
+  const count = (word) => Number(new RegExp(`(\\d+) ${word}`).exec(last)?.[1] ?? 0);
+  const tally = {
+    passed: count('passed'),
+    failed: count('failed') + count('error'),
+    skipped: count('skipped'),
+  };
+  return withStatus(tally.passed > 0 ? status : 1, tally);
+}
+
 export function summarize(tallies, { skipsFail }) {
   const total = (name) => tallies.reduce((sum, tally) => sum + tally[name], 0);
   const skipped = skipsFail ? 0 : total('skipped');

@@ -1,18 +1,10 @@
-import { basename } from 'node:path';
 import type { Command } from 'commander';
-import { InputError } from '../core/runtime/errors';
-import { loadColumns } from '../core/table/columns/load-columns';
 import { usedIndices } from '../core/table/rows/row-origins';
-import type { SavedReading } from '../core/table/cells/saved-reading';
 import { plural } from '../core/format';
-import { predictWith } from '../core/learners/saved/apply';
-import { parseSavedModel } from '../core/learners/saved/parse';
-import type { SavedModel } from '../core/learners/saved/schema';
+import { applyModel, readModel } from '../node/apply-model';
 import { joinableCsv } from '../node/csv-text';
 import { predictedCells } from './predicted-cells';
-import { readText } from '../node/file-source';
 import { openSource } from '../node/open-source';
-import { parseJson } from '../node/saved-analysis';
 import { createThreadPool } from '../node/thread-pool';
 import { writeWhole } from '../node/write-whole';
 import { printWarnings } from './findings-text';
@@ -43,11 +35,11 @@ async function predict(modelPath: string, path: string, flags: PredictFlags): Pr
   const model = await readModel(modelPath);
   const source = await openSource(path);
   const pool = createThreadPool(flags.threads);
-  const loading = loadColumns(source, model.inputs, format, pool, { sheet, reading: readingOf(model) });
-  const { columns, rows, origins, ids, findings } = await loading.finally(() => pool.close());
+  const applying = applyModel(model, source, pool, { format, sheet });
+  const { output, rows, origins, ids, findings } = await applying.finally(() => pool.close());
   printWarnings(findings);
 
-  const { headings, cellsOf } = predictedCells(predictWith(model, columns, rows));
+  const { headings, cellsOf } = predictedCells(output);
   const used = usedIndices(origins);
   const chunks = joinableCsv({ lines: origins.lines, ids: ids ? [ids] : [] }, headings, (row) =>
     used[row] < 0 ? ','.repeat(headings.length - 1) : cellsOf(used[row]),
@@ -57,28 +49,5 @@ async function predict(modelPath: string, path: string, flags: PredictFlags): Pr
   } else {
     await writeWhole([{ path: flags.out, chunks }], [modelPath, path]);
     printNote(`Wrote ${plural(rows, 'prediction')} to ${flags.out}.`);
-  }
-}
-
-/** A model of version 1 saved no reading, but names the levels that it has a term for. */
-function readingOf({ reading, inputs, features }: SavedModel): SavedReading & { isPartial?: boolean } {
-  if (reading) return reading;
-  const columns = inputs.flatMap(({ name }) => {
-    const levels = features.flatMap((feature) =>
-      feature.column === name && feature.kind === 'levels' ? feature.levels : [],
-    );
-    const hasGaps = features.some(({ column, kind }) => column === name && kind === 'missing');
-    return levels.length > 0 ? { name, levels: [...new Set(levels), ...(hasGaps ? [''] : [])] } : [];
-  });
-  return { missing: [], columns, isPartial: true };
-}
-
-async function readModel(path: string): Promise<SavedModel> {
-  const file = basename(path);
-  const json = parseJson(await readText(path), file);
-  try {
-    return parseSavedModel(json);
-  } catch (error) {
-    throw error instanceof InputError ? new InputError(error.message, { file }) : error;
   }
 }

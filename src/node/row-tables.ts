@@ -1,6 +1,6 @@
 // The exports that have a line for each row of a file.
 import { cellText } from '../core/table/cells/cell-text';
-import type { Dataset } from '../core/table/dataset';
+import type { DataColumn, Dataset } from '../core/table/dataset';
 import { OWN_HEADINGS } from '../core/table/labels/column-pairs';
 import { usedIndices } from '../core/table/rows/row-origins';
 import { rowOf } from '../core/numeric/matrix';
@@ -10,11 +10,11 @@ import type { Side } from '../core/sides';
 import { type FileRows, joinableCsv, numberCell, quoted, textCell } from './csv-text';
 
 /** More than anyone labels by hand, and few enough to open in a spreadsheet. */
-const MOST_ROWS_TO_LABEL = 10_000;
+export const MOST_ROWS_TO_LABEL = 10_000;
 
 const isId = ({ id, key }: Dataset, name: string): boolean => name === id || key.includes(name);
 
-async function fileRows(dataset: Dataset, side: Side): Promise<FileRows> {
+export async function fileRows(dataset: Dataset, side: Side): Promise<FileRows> {
   const ids = [];
   for (const { name, present } of dataset.columns)
     if (present[side] && isId(dataset, name)) ids.push({ name, values: await dataset.readIds(side, name) });
@@ -67,16 +67,20 @@ export async function* weightsCsv({ dataset, rows: { trainWeights } }: Analysis)
 }
 
 /** The predictions stay out of it, since they would sway whoever labels the rows. */
-export async function* toLabelCsv({ dataset, rows }: Analysis): AsyncGenerator<string> {
-  const { target, time, origins } = dataset;
-  const order = rows.labelOrder();
-  if (!order || !target) throw new InputError('This analysis made no forecast, so it has no rows to label.');
-  const shown = dataset.columns.filter(
+export function columnsToLabelBy(dataset: Dataset): DataColumn[] {
+  return dataset.columns.filter(
     (column) =>
       !isId(dataset, column.name) &&
       column.present.test &&
-      (['input', 'group'].includes(column.role) || column === time),
+      (['input', 'group'].includes(column.role) || column === dataset.time),
   );
+}
+
+export async function* toLabelCsv({ dataset, rows }: Analysis): AsyncGenerator<string> {
+  const { target, origins } = dataset;
+  const order = rows.labelOrder();
+  if (!order || !target) throw new InputError('This analysis made no forecast, so it has no rows to label.');
+  const shown = columnsToLabelBy(dataset);
   const heading = (name: string, suffix: string): string =>
     OWN_HEADINGS.includes(name) ? `${name}_${suffix}` : name;
   const headings = [...shown.map(({ name }) => heading(name, 'input')), heading(target.name, 'label')];

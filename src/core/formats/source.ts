@@ -1,5 +1,6 @@
 // Where a table's bytes or values come from. The shells supply these; the core never opens a file.
 import { InputError } from '../runtime/errors';
+import type { TableTotals } from './totals';
 
 interface Named {
   /** For messages: the file's name, without its folder. */
@@ -8,6 +9,8 @@ interface Named {
   version: string;
   /** In bytes. For a stream, `Infinity` until its end has been read. */
   readonly size: number;
+  /** Where these rows are an engine's sample of a larger table. */
+  totals?: TableTotals;
 }
 
 /** A file's bytes, read a piece at a time. */

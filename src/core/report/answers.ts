@@ -1,5 +1,6 @@
 // Every sentence, under the question that it answers, and those of them that make the short verdict.
 import * as advice from './advice-sentences';
+import { exactSentence } from './exact-findings';
 import * as forecast from './forecast-sentences';
 import type { Answer } from './report';
 import * as shift from './shift-sentences';
@@ -36,7 +37,11 @@ const HOW_IT_WILL_DO: Say[] = [
 const WHY: Say[] = [forecast.relationSentence, forecast.driversSentence, forecast.lastBlockSentence];
 
 const QUESTIONS: (Omit<Answer, 'sentences'> & { says: Say[] })[] = [
-  { topic: 'data', question: 'Did the data move or break?', says: [defects, flaws, ...WHAT_MOVED, repeats] },
+  {
+    topic: 'data',
+    question: 'Did the data move or break?',
+    says: [defects, flaws, ...WHAT_MOVED, exactSentence, repeats],
+  },
   {
     topic: 'error',
     question: 'How will the model do?',
@@ -84,6 +89,7 @@ export function sentencesOf(situation: Situation): string[] {
       defects,
       ...story,
       ...WHY,
+      exactSentence,
       shift.supportSentence,
       repeats,
       urgentLabels,

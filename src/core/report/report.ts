@@ -1,4 +1,4 @@
-import type { FileSummary } from '../table/dataset';
+import type { ExactCounts, FileSummary } from '../table/dataset';
 import type { Finding } from '../findings';
 import type { MetricId, Options, OptionsInput, Task } from '../options';
 import type { ModelReport } from '../learners/ridge/result';
@@ -63,6 +63,8 @@ export interface DataReport extends PerSide<FileSummary> {
   targetTransform: Options['targetTransform'];
   /** A sentence for each way in which rows were sampled: on reading, and for the searches. */
   sampling: string[];
+  /** Counts over all rows, where Spark or DuckDB gave only a sample of them. */
+  exact?: ExactCounts;
 }
 
 /** Plain data that survives JSON: no NaN, no Infinity, no typed array. */

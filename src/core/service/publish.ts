@@ -3,6 +3,7 @@ import { defectsOf } from '../table/defects';
 import { SAMPLE_ROWS } from '../encoding/sample';
 import { formatCount } from '../format';
 import type { Options } from '../options';
+import { withExactFindings } from '../report/exact-findings';
 import type { DataReport, PartialReport } from '../report/report';
 import { SIDES } from '../sides';
 import { composeVerdict } from '../report/verdict';
@@ -26,6 +27,7 @@ export function dataReport(dataset: Dataset, options: Options): DataReport {
     defects: defectsOf(dataset),
     targetTransform: predictions.length > 0 || outcome?.classes ? 'none' : options.targetTransform,
     sampling: [...dataset.sampling, ...(sampled ? [sampling] : [])],
+    exact: dataset.exact,
   };
 }
 
@@ -34,6 +36,6 @@ export function finishReport<Parts extends Omit<PartialReport, 'schemaVersion' |
   parts: Parts,
   options: Options,
 ): Parts & Pick<PartialReport, 'schemaVersion' | 'verdict'> {
-  const plain = JSON.parse(JSON.stringify(parts)) as Parts;
+  const plain = JSON.parse(JSON.stringify(withExactFindings(parts))) as Parts;
   return { schemaVersion: 1, verdict: composeVerdict({ schemaVersion: 1, ...plain }, options), ...plain };
 }

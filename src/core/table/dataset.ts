@@ -67,6 +67,32 @@ export interface RowOrigins {
   fileRow: Uint32Array;
 }
 
+export interface ValueRange {
+  min: number;
+  max: number;
+}
+
+/** One input, over all the rows of both tables. */
+export interface ExactColumn {
+  name: string;
+  gaps: PerSide<number>;
+  /** For numbers and dates: each side's range, and the test rows beyond each end of training's. */
+  outside: (PerSide<ValueRange> & { below: number; above: number }) | null;
+  /** For a category: the levels that training lacks, their test rows, and how many levels training has. */
+  newLevels: {
+    count: number;
+    rows: number;
+    commonest: { level: string; rows: number }[];
+    known: number;
+  } | null;
+}
+
+export interface ExactCounts {
+  rows: PerSide<number>;
+  /** The inputs that could be counted. */
+  columns: ExactColumn[];
+}
+
 /** Both sides' rows, with one type and one role for each column. */
 export interface Dataset {
   files: PerSide<FileSummary>;
@@ -100,6 +126,8 @@ export interface Dataset {
   readRow(at: CellAddress | Pick<Place, 'source' | 'line'>): Promise<{ columns: string[]; values: string[] }>;
   /** What `--sample` did, in a sentence for each file. */
   sampling: string[];
+  /** Only where a side is an engine's sample. */
+  exact?: ExactCounts;
   savedReading(): SavedReading;
   /** The id column, or another, as written, for each data row of one side's file. */
   readIds(side: Side, name?: string): Promise<string[]>;

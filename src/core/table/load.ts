@@ -8,6 +8,7 @@ import type { Sources } from '../formats/source';
 import { assembleDataset } from './assemble';
 import type { Dataset } from './dataset';
 import { loadFiles, type LoadContext } from './files';
+import { withExactCounts } from './rows/exact-counts';
 import { chooseRows, hasGaps, type Requirement } from './rows/rows';
 import { findSpecialColumns, weightColumnName, type SpecialColumns } from './roles/special-columns';
 
@@ -52,7 +53,7 @@ export async function loadDataset(
     const chosen = await cache.get('chosen-rows', [files, split, needs], () =>
       chooseRows(files, split, required),
     );
-    return assembleDataset(files, chosen, special, options);
+    return withExactCounts(await assembleDataset(files, chosen, special, options), sources, options.missing);
   });
 }
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { editorTally, summarize, vitestTally } from '../../../scripts/tally.mjs';
+import { editorTally, pytestTally, summarize, vitestTally } from '../../../scripts/tally.mjs';
 
 const results = { numPassedTests: 10, numFailedTests: 0, numPendingTests: 0, numTodoTests: 0 };
 const lenient = { skipsFail: false };
@@ -24,7 +24,13 @@ test('a skip is shown, and fails where skips are not allowed', () => {
   });
 });
 
+test("pytest's errors are failures", () => {
+  const output = 'FAILED a.py - 9 passed\n1 failed, 30 passed, 3 skipped, 4 warnings, 2 errors in 61.20s\n';
+  expect(pytestTally(1, output)).toEqual({ passed: 30, failed: 3, skipped: 3 });
+});
+
 test.each([
+  ['a pytest run that gives no count', pytestTally(0, '...')],
   ['a test file that does not load', vitestTally(1, results)],
   ['a runner that leaves no results', vitestTally(0, undefined)],
   ['an editor run that gives no count', editorTally(0, 'Starting…')],

@@ -52,11 +52,14 @@ export function findPredictionColumns(
   const free = files.columns.filter((column) => !taken.has(column));
   return names
     .filter((name, j) => names.lastIndexOf(name) === j)
-    .map((name) =>
-      name.includes('*') && !findNamed(files.columns, name)
-        ? matchPattern(name, free, file)
-        : { name, columns: [requireNamed(files.columns, name, file, 'prediction')] },
-    );
+    .map((name) => {
+      const isColumn = findNamed(files.columns, name) !== undefined;
+      if (!isColumn && name.includes('*')) return matchPattern(name, free, file);
+      // `forest` also names the columns `forest[no]` and `forest[yes]`.
+      if (!isColumn && free.some((column) => column.name.startsWith(`${name}[`) && column.name.endsWith(']')))
+        return { ...matchPattern(`${name}[*]`, free, file), name };
+      return { name, columns: [requireNamed(files.columns, name, file, 'prediction')] };
+    });
 }
 
 /** Whether a pattern has a column for each value of the target, which is then a class. */

@@ -1,0 +1,13 @@
+"""Whether the rows you must predict differ from the rows you trained on, and how your model will do there.
+
+    report = covshift.analyze(train, test, target="churn", prediction="p")
+
+Every figure comes from the core that the `covshift` command runs.
+"""
+
+from ._analyze import analyze
+from ._errors import InputError
+from ._model import Model, predict
+from ._report import Report
+
+__all__ = ["InputError", "Model", "Report", "analyze", "predict"]
