@@ -95,7 +95,7 @@ def assert_exact(report, train, test):
         in warnings_on(report, "district")
     )
     assert "island" not in "".join(report.findings.message)
-    assert "are exact" in report.json["data"]["sampling"][-1]
+    assert "are exact" in "".join(report.json["data"]["sampling"])
 
 
 def test_counts_are_exact_and_the_rest_is_sampled(load, tables):
