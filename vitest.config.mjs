@@ -18,6 +18,7 @@ export default defineConfig({
   plugins: [wasmBytes],
   test: {
     include: ['test/{unit,cli}/**/*.test.{js,mjs,ts}'],
+    server: { deps: { inline: [/\.wasm$/] } },
     testTimeout: 120_000,
     hookTimeout: 120_000,
     maxWorkers: '100%',

@@ -4,7 +4,6 @@ export type FindingCode =
   | 'ambiguous-number'
   | 'assumed-encoding'
   | 'assumed-sheet'
-  | 'broken-characters'
   | 'code-column'
   | 'coded-number'
   | 'column-in-one-file'

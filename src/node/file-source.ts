@@ -1,7 +1,7 @@
 import { type BigIntStats, closeSync, createReadStream, fstatSync, openSync, readSync } from 'node:fs';
 import { access, constants, stat } from 'node:fs/promises';
 import { basename, resolve } from 'node:path';
-import { decoderFor, detectEncoding, UTF8 } from '../core/formats/csv/decode';
+import { decoderFor, detectEncoding } from '../core/formats/csv/decode';
 import { InputError } from '../core/runtime/errors';
 import { LIMITS } from '../core/formats/limits';
 import type { ByteSource } from '../core/formats/source';
@@ -43,7 +43,7 @@ export async function readText(path: string): Promise<string> {
     throw new InputError(`${path} is too large to be a file that covshift saved.`);
   const bytes = Buffer.alloc(source.size);
   await source.read(bytes, 0);
-  return (await decoderFor((await detectEncoding(bytes)) ?? UTF8)).write(bytes);
+  return (await decoderFor(await detectEncoding(bytes))).write(bytes);
 }
 
 const stampOf = (stats: BigIntStats): string => [stats.ino, stats.size, stats.mtimeNs].join(':');

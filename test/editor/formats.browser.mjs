@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { gzipSync } from 'node:zlib';
-import { tableFromArrays, tableToIPC } from '@uwdata/flechette';
+import { tableFromArrays, tableToIPC } from 'apache-arrow';
 import { exportedRows, tabs, verdict } from './steps.mjs';
 import { testTable, trainTable } from './tables.cjs';
 
@@ -15,7 +15,7 @@ function arrowOf(csv) {
     name,
     rows.map((row) => (name === 'colour' ? row[j] : Number(row[j]))),
   ]);
-  return tableToIPC(tableFromArrays(Object.fromEntries(columns)), { format: 'file' });
+  return tableToIPC(tableFromArrays(Object.fromEntries(columns)), 'file');
 }
 
 export default {

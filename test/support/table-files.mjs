@@ -76,8 +76,11 @@ function cellXml(cell, at) {
 export function workbookOf(sheets) {
   const each = (xml) => Object.keys(sheets).map(xml).join('');
   const type = 'http://schemas.openxmlformats.org/officeDocument/2006/relationships';
+  const part = (name, kind) =>
+    `<Override PartName="/xl/${name}.xml" ContentType="application/vnd.openxmlformats-officedocument.spreadsheetml.${kind}+xml"/>`;
   const files = {
-    'xl/workbook.xml': `<workbook xmlns:r="${type}"><sheets>${each((name, k) => `<sheet name="${name}" sheetId="${k + 1}" r:id="s${k}"/>`)}</sheets></workbook>`,
+    '[Content_Types].xml': `<Types xmlns="http://schemas.openxmlformats.org/package/2006/content-types">${part('workbook', 'sheet.main')}${part('styles', 'styles')}</Types>`,
+    'xl/workbook.xml': `<workbook xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main" xmlns:r="${type}"><sheets>${each((name, k) => `<sheet name="${name}" sheetId="${k + 1}" r:id="s${k}"/>`)}</sheets></workbook>`,
     'xl/_rels/workbook.xml.rels': `<Relationships>${each((_, k) => `<Relationship Id="s${k}" Type="${type}/worksheet" Target="s${k}.xml"/>`)}<Relationship Id="t" Type="${type}/styles" Target="styles.xml"/></Relationships>`,
     'xl/styles.xml': '<styleSheet><cellXfs><xf numFmtId="0"/><xf numFmtId="22"/></cellXfs></styleSheet>',
   };

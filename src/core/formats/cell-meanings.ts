@@ -2,8 +2,7 @@
 import { hasShortYear, hasYearLast } from './dates';
 import { isCode, isMissing } from './numbers';
 import { withoutFlags } from './quantities';
-import { otherWay, parseValue, type ValueReading } from './readings';
-import type { ColumnRequest } from './table-source';
+import { otherWay, parseValue, type ColumnRequest, type ValueReading } from './readings';
 import type { CellTrait, Tally } from './tally';
 
 export interface ColumnJob extends ColumnRequest {

@@ -1,8 +1,7 @@
 import { sharedFloat64, sharedInt32 } from '../numeric/buffers';
 import type { ColumnJob, ParsedColumn } from './cell-meanings';
 import { LIMITS } from './limits';
-import type { ValueReading } from './readings';
-import type { ColumnRequest } from './table-source';
+import type { ColumnRequest, ValueReading } from './readings';
 import { addTally, type Tally } from './tally';
 
 export interface ValueCells {

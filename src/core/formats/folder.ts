@@ -67,7 +67,6 @@ function joinFacts(tables: TableSource[]): FileFacts {
   const facts = tables.map((table) => table.facts);
   return {
     encoding: facts.find(({ encoding = 'utf-8' }) => encoding !== 'utf-8')?.encoding,
-    brokenCharacters: facts.reduce((total, { brokenCharacters = 0 }) => total + brokenCharacters, 0),
     nested: [...new Set(facts.flatMap(({ nested = [] }) => nested))],
   };
 }

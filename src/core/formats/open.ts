@@ -14,17 +14,13 @@ import { kindOfFile, SIGNATURE_BYTES } from './signatures';
 import { readBytes, type ByteSource, type FileSource, type MemorySource, type Source } from './source';
 import { drained, forwardStore, streamedSource } from './streamed-source';
 import type { OpenSettings, TableHead, TableSource } from './table-source';
-import { asSheet } from './sheet';
 
-/** Delimited text, which has a reader of its own, or typed rows. `dress` tells what the text stood for. */
-type Adapter =
-  | {
-      text: () => ByteSource;
-      settings: OpenSettings;
-      sheets?: string[];
-      dress: (table: TableSource) => TableSource;
-    }
-  | { rows: RowSource };
+/** Delimited text, which has a reader of its own, or typed rows. */
+type Adapter = { text: () => ByteSource } | { rows: RowSource };
+
+/** An editor cannot show the characters of a gzip file. */
+const asStored = (source: Source, table: TableSource): TableSource =>
+  'inflate' in source ? { ...table, locate: undefined } : table;
 
 /** With `isOnce`, a gzip stream is not kept, and each call of `text` starts it again. */
 async function adapterFor(
@@ -37,32 +33,17 @@ async function adapterFor(
   const text = (): ByteSource =>
     isOnce && 'inflate' in source ? streamedSource(source, source.inflate(), forwardStore()) : kept;
   const kind = kindOfFile(source.name, await readBytes(kept, 0, SIGNATURE_BYTES));
-  if (kind === 'csv')
-    return {
-      text,
-      settings,
-      dress: (table) => ('inflate' in source ? { ...table, locate: undefined } : table),
-    };
+  if (kind === 'csv') return { text };
   if (kind === 'jsonl') return { rows: jsonLines(text, isOnce) };
-  const [bytes, { arrowRows, parquetRows, sheetAsText }] = [
-    await drained(kept),
-    await import('./binary/index'),
-  ];
-  if (kind !== 'xlsx') return { rows: await (kind === 'parquet' ? parquetRows : arrowRows)(bytes) };
-  const sheet = await sheetAsText(bytes, settings.sheet);
-  const { header, dateOrder } = settings.format;
-  return {
-    text: () => sheet.text,
-    settings: { ...settings, format: { header, dateOrder, separator: 'tab', encoding: 'utf-8' } },
-    sheets: sheet.sheets,
-    dress: (table) => asSheet(table, sheet),
-  };
+  const { arrowRows, parquetRows, workbookRows } = await import('./binary/index');
+  const read = { arrow: arrowRows, parquet: parquetRows, xlsx: workbookRows }[kind];
+  return { rows: await read(await drained(kept), settings) };
 }
 
 async function openWhole(source: FileSource | MemorySource, settings: OpenSettings): Promise<TableSource> {
   const adapter = await adapterFor(source, settings, false);
   if ('rows' in adapter) return rowTable(adapter.rows, settings);
-  return adapter.dress(await openCsv(adapter.text(), adapter.settings));
+  return asStored(source, await openCsv(adapter.text(), settings));
 }
 
 /** Offers every row. Which are kept is known only once the last part has been offered. */
@@ -73,8 +54,8 @@ async function draw(
 ): Promise<() => Promise<TableSource>> {
   const adapter = await adapterFor(source, settings, true);
   if ('rows' in adapter) return drawRows(adapter.rows, settings, reservoir);
-  const finish = await drawCsv(adapter.text, adapter.settings, reservoir);
-  return async () => adapter.dress(await finish());
+  const finish = await drawCsv(adapter.text, settings, reservoir);
+  return async () => asStored(source, await finish());
 }
 
 /** Finds a table's rows, or a sample of them, and refuses it before any column takes memory if it is too large. */
@@ -121,8 +102,7 @@ export async function peekHead(
     return { head: withKeys((await peekHead(first.source, settings)).head, first.keys) };
   }
   const adapter = await adapterFor(source, settings, true);
-  if ('rows' in adapter) return { head: await headOfRows(adapter.rows) };
-  const head = await readLayout(adapter.text(), adapter.settings.format);
-  const hasText = !adapter.sheets && 'read' in source;
-  return { head: hasText ? head : { ...head, ranges: undefined }, sheets: adapter.sheets };
+  if ('rows' in adapter) return { head: await headOfRows(adapter.rows), sheets: adapter.rows.facts?.sheets };
+  const head = await readLayout(adapter.text(), settings.format);
+  return { head: 'read' in source ? head : { ...head, ranges: undefined } };
 }

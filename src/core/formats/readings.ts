@@ -9,6 +9,13 @@ export type ValueReading =
 /** How a column's cells become values. `verbatim` keeps every cell, where `category` keeps each level once. */
 export type Reading = ValueReading | { type: 'category' | 'verbatim' };
 
+export interface ColumnRequest {
+  index: number;
+  reading: Reading;
+  /** More spellings of a missing value, in lower case. */
+  missing?: string[];
+}
+
 export type CellKind = 'missing' | 'number' | 'date' | 'word';
 
 export function parseValue(text: string, reading: ValueReading): number {

@@ -51,6 +51,6 @@ export async function drawRows(
       lines: kept.map(({ line }) => line),
       column: (j) => kept.map(({ content }) => content[j]),
     };
-    return rowTable({ ...source, rows: kept.length, scan: () => [block] }, settings);
+    return rowTable({ ...source, rows: kept.length, totalsLine: undefined, scan: () => [block] }, settings);
   };
 }

@@ -1,5 +1,5 @@
 // What a format with typed values supplies. row-table.ts makes a `TableSource` of it.
-import type { DeclaredType, TableKind } from './table-source';
+import type { DeclaredType, FileFacts, TableHead, TableKind } from './table-source';
 
 /** In a column declared as dates, a number is milliseconds since 1970. */
 export type Cell = string | number | bigint | boolean | Date | Uint8Array | null | undefined;
@@ -24,6 +24,10 @@ export interface RowSource {
   /** Where `rows` is unknown, the first scan may add columns and find some to be nested. */
   columns: ColumnInfo[];
   rows?: number;
+  /** Where the table stands in a sheet, and what was set aside. */
+  head?: Partial<TableHead>;
+  facts?: FileFacts;
+  totalsLine?: number;
   /** `mostRows` says that the caller will stop there. */
   scan(mostRows?: number): AsyncIterable<RowBlock> | Iterable<RowBlock>;
 }
@@ -76,9 +80,13 @@ export function widenFloat32(value: number): number {
   return value;
 }
 
-/** Applies `convert` to the cells that are numbers of either kind. */
-export function mapNumbers(cells: ArrayLike<unknown>, convert: (value: number) => number): Float64Array {
+/** Applies `convert` to the cells that are not missing. */
+export function mapNumbers<T>(
+  cells: ArrayLike<T | null | undefined>,
+  convert: (cell: T) => number,
+): Float64Array {
   const values = new Float64Array(cells.length);
-  for (let i = 0; i < values.length; i++) values[i] = convert(Number(cells[i] ?? NaN));
+  for (let i = 0; i < values.length; i++)
+    values[i] = (cells[i] ?? null) === null ? NaN : convert(cells[i] as T);
   return values;
 }

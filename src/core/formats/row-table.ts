@@ -34,6 +34,7 @@ export async function headOfRows(source: RowSource): Promise<TableHead> {
     declared: flat.map((j) => source.columns[j].type as DeclaredType | undefined),
     headerLine: 1,
     dataLine: 1,
+    ...source.head,
   };
 }
 
@@ -90,7 +91,7 @@ async function cellsOfRow(source: RowSource, row: number): Promise<string[]> {
 }
 
 export async function rowTable(source: RowSource, settings: OpenSettings): Promise<TableSource> {
-  const { name, kind, columns } = source;
+  const { name, kind, columns, totalsLine } = source;
   const rows = source.rows ?? (await countRows(source, settings));
   const flat = flatColumns(source);
   checkRows(name, rows, flat.length, settings.cellLimit);
@@ -102,12 +103,16 @@ export async function rowTable(source: RowSource, settings: OpenSettings): Promi
     name,
     kind,
     head: await headOfRows(source),
-    facts: { nested: columns.filter(({ type }) => type === 'nested').map((column) => column.name) },
+    facts: {
+      ...source.facts,
+      hasTotals: totalsLine !== undefined,
+      nested: columns.filter(({ type }) => type === 'nested').map((column) => column.name),
+    },
     mostRows: rows,
     readRow: (row) => cellsOfRow(source, row),
     async read(requests, { executor, onShare }) {
       const builders = requests.map((request) => new ColumnBuilder(request, rows));
-      const lines = indicesBetween(1, rows + 1);
+      const lines = indicesBetween(1, rows + (totalsLine ? 2 : 1)).fill(totalsLine ?? 0, rows);
       let at = 0;
       for await (const block of source.scan()) {
         for (const builder of builders) {

@@ -1,3 +1,4 @@
+import { hint, type Hint } from '../findings';
 import { InputError, messageOf } from '../runtime/errors';
 import type { TableKind } from './table-source';
 
@@ -29,9 +30,9 @@ const OTHER_FORMATS: [start: string, what: string][] = [
   ['version https://git-lfs', 'a Git LFS pointer'],
 ];
 
-export function notATable(file: string, what: string): InputError {
+export function notATable(file: string, what: string, hints?: Hint[]): InputError {
   const message = `${file} is ${what}, which cannot be read; save it as CSV, Parquet, Arrow, .xlsx or JSON Lines.`;
-  return new InputError(message, { file });
+  return new InputError(message, { file, hints });
 }
 
 export const SIGNATURE_BYTES = 512;
@@ -55,7 +56,7 @@ export function checkIsText(file: string, head: string): void {
     if (unit < 9 || (unit > 13 && unit < 26)) controls++;
   }
   if (controls > start.length / 50)
-    throw notATable(file, 'a binary file, or text whose encoding must be given');
+    throw notATable(file, 'a binary file, or text whose encoding must be given', [hint('encoding')]);
   if (/^\s*<(!doctype html|html[\s>]|\?xml )/i.test(start)) throw notATable(file, 'an HTML or XML document');
   if (/^\s*(\[\s*)?\{\s*"[^"\n]*"\s*:/.test(start)) throw notATable(file, 'a JSON document');
 }

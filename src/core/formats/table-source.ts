@@ -3,7 +3,7 @@ import type { TextRange } from '../findings';
 import type { FormatOverrides } from '../options';
 import type { Executor } from '../runtime/executor';
 import type { ColumnCells } from './column-builder';
-import type { Reading } from './readings';
+import type { ColumnRequest } from './readings';
 
 export type TableKind = 'csv' | 'parquet' | 'arrow' | 'xlsx' | 'jsonl' | 'folder' | 'memory';
 
@@ -31,8 +31,6 @@ export interface TableHead {
 /** What was assumed of a file, or set aside, in opening it. */
 export interface FileFacts {
   encoding?: string;
-  /** Characters that are not sound UTF-8. */
-  brokenCharacters?: number;
   /** Lines with text above the table. */
   skippedLines?: number;
   /** Rows of units or descriptions under the header. */
@@ -62,13 +60,6 @@ export interface RowIndex {
   ragged: { fileRow: number; cells: number }[];
   /** Copies of the header among the rows. They are no data rows. */
   repeatedHeaders: number;
-}
-
-export interface ColumnRequest {
-  index: number;
-  reading: Reading;
-  /** More spellings of a missing value, in lower case. */
-  missing?: string[];
 }
 
 export interface ReadContext {

@@ -9,18 +9,10 @@ import { guessColumns, type ColumnGuess } from './conventions';
 import { blankListedValues, spellingsFor } from './missing-spellings';
 import { uniqueNames } from './names';
 import { openTable } from './open';
-import { otherWay, type Reading } from './readings';
+import { otherWay, type ColumnRequest, type Reading } from './readings';
 import type { SamplePlan } from './reservoir';
 import type { Source } from './source';
-import type {
-  CellType,
-  ColumnRequest,
-  OpenSettings,
-  ReadContext,
-  RowIndex,
-  TableHead,
-  TableSource,
-} from './table-source';
+import type { CellType, OpenSettings, ReadContext, RowIndex, TableHead, TableSource } from './table-source';
 import { countOf } from './tally';
 
 export interface TableSettings extends Omit<OpenSettings, 'format' | 'checkpoint'> {

@@ -28,7 +28,7 @@ function rowNotes(file: InputFile): Note[] {
 /** What was assumed of a whole file, and the rows that were left out of it. */
 export function fileNotes(file: InputFile, sheetOption?: string): Note[] {
   const { name, format, head, index, source } = file.table;
-  const { encoding = 'utf-8', brokenCharacters, skippedLines, unitsLines = [], footerLine } = source.facts;
+  const { encoding = 'utf-8', skippedLines, unitsLines = [], footerLine } = source.facts;
   const { unclosedQuote, nested = [], sheet, sheets = [] } = source.facts;
   const notes: (Note | false | 0 | undefined)[] = [
     head.headerLine === 0 &&
@@ -71,12 +71,6 @@ export function fileNotes(file: InputFile, sheetOption?: string): Note[] {
         message: `${name} is not UTF-8, so it was read as ${encoding.replace(/^w/, 'W')}; you can set another encoding.`,
         hints: [hint('encoding')],
       },
-    brokenCharacters && {
-      code: 'broken-characters',
-      severity: 'warning',
-      message: `${name} has ${plural(brokenCharacters, 'character')} that UTF-8 cannot read, shown as \uFFFD; you can set another encoding.`,
-      hints: [hint('encoding')],
-    },
     nested.length > 0 && {
       code: 'nested-column',
       severity: 'warning',

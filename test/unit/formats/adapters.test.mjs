@@ -2,8 +2,6 @@ import { randomBytes } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import { CompressionType, setCompressionCodec, tableFromArrays, tableToIPC } from '@uwdata/flechette';
-import { compress } from 'lz4js';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { loadDataset } from '../../../src/core/table/load';
 import { peekTable } from '../../../src/core/formats/peek';
@@ -30,8 +28,6 @@ const csv = (rows) => csvOf({ ...columnsOf(rows), day: (i) => rows[i].day.toISOS
 const jsonLines = (rows) => rows.map((row) => `${JSON.stringify(row)}\n`).join('');
 const TYPED = { ...columnsOf(ROWS), small: Float32Array.from(ROWS, ({ small }) => small) };
 const SHEET = [['Sales'], [], NAMES, ...ROWS.map(Object.values)];
-const arrow = (options) => tableToIPC(tableFromArrays(TYPED, { maxBatchRows: 50 }), options);
-setCompressionCodec(CompressionType.LZ4_FRAME, { encode: compress });
 
 const open = (content) => {
   if (content.data) return { name: 'memory', version: '1', size: 0, ...content };
@@ -48,8 +44,6 @@ const contents = (dataset) => dataset.columns.map(({ name, type }) => [name, typ
 const FORMS = {
   Parquet: parquetOf(TYPED),
   'gzipped Parquet': gzipSync(parquetOf(TYPED)),
-  'Feather with LZ4': arrow({ format: 'file', codec: CompressionType.LZ4_FRAME }),
-  'an Arrow stream': arrow({ format: 'stream' }),
   'a workbook': workbookOf({ Cover: [['Report']], Data: SHEET }),
   'JSON Lines': jsonLines(ROWS),
   'gzipped JSON Lines': gzipSync(jsonLines(ROWS)),
@@ -108,7 +102,6 @@ const megabyte = gzipSync(`1,${'x'.repeat(1021)}\n`.repeat(1024));
 
 test.each([
   [FORMS.Parquet.subarray(0, 999), 'cannot be read as Parquet'],
-  [FORMS['Feather with LZ4'].subarray(0, 999), 'cannot be read as Arrow'],
   [FORMS['gzipped CSV'].subarray(0, 999), 'damaged or incomplete gzip'],
   ['{"a":1}\n{"a":\n', 'Line 2 of table is not a whole JSON object'],
   [{ 'a.csv': 'a,b\n1,2\n', 'b.csv': 'c,d\n1,2\n' }, 'not parts of one table'],

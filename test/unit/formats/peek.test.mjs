@@ -4,7 +4,7 @@ import { csvOf, noise, sourceOf } from '../../support/tables.mjs';
 
 test("a peek gives each column's name, type, examples and header from the head alone", async () => {
   const source = sourceOf(
-    `Sales\n${csvOf({ '😎': noise, '"day"': () => '2020-01-02', kind: (i) => 'ab'[i % 2] }, 20_000, ';')}`,
+    `Sales\n${csvOf({ '😎': noise, '"day"': () => '2020-01-02', kind: (i) => 'ab'[i % 2] }, 80_000, ';')}`,
   );
   let bytesRead = 0;
   const counting = {

@@ -108,13 +108,27 @@ describe('what was assumed', () => {
     expect(findingsOf(dataset, 'assumed-encoding')).toHaveLength(1);
   });
 
-  test('keeps UTF-8 that has one broken byte', async () => {
-    const dataset = await load(
-      Buffer.from(CLEAN).fill(0xff, CLEAN.indexOf('New') + 3, CLEAN.indexOf('New') + 4),
-      CLEAN,
-    );
-    expect(valuesOf(dataset, 'city')[0]).toBe('Zürich');
-    expect(findingsOf(dataset, 'broken-characters')).toHaveLength(1);
+  test('is not a silent guess where UTF-8 has one broken byte', async () => {
+    const at = CLEAN.indexOf('New') + 3;
+    const broken = Buffer.from(CLEAN).fill(0xff, at, at + 1);
+    expect(findingsOf(await load(broken, CLEAN), 'assumed-encoding')[0].hints).toEqual([
+      { option: 'encoding' },
+    ]);
+    const named = await load(broken, CLEAN, { trainFormat: { encoding: 'utf-8' } });
+    expect(valuesOf(named, 'city')[0]).toBe('Zürich');
+  });
+
+  test.each([
+    ['past all that the detector judges', 'x', 30_002],
+    ['under a header that passes for a bitmap', 'BMI', 4],
+  ])('is asked for where an accent comes %s', async (_, name, line) => {
+    const text = csvOf({ [name]: noise, city: (i) => (i < line - 2 ? 'Oslo' : 'Zürich') }, line - 1);
+    await expect(load(windows1252(text), text)).rejects.toMatchObject({
+      place: { file: 'train.csv', line },
+      hints: [{ option: 'encoding', value: 'windows-1252' }],
+    });
+    const named = await load(windows1252(text), text, { trainFormat: { encoding: 'windows-1252' } });
+    expect(valuesOf(named, 'city').at(-1)).toBe('Zürich');
   });
 
   test('is not misled by another separator in every cell of a column', async () => {

@@ -1,106 +1,91 @@
-import type { DataType, Table } from '@uwdata/flechette';
+import type { AsyncRecordBatchStreamReader, Data, Vector } from 'apache-arrow';
 import { checkExpansion, LIMITS } from '../limits';
-import {
-  mapNumbers,
-  widenFloat32,
-  type Cell,
-  type ColumnInfo,
-  type RowBlock,
-  type RowSource,
-} from '../row-source';
+import { mapNumbers, type Cell, type RowBlock, type RowSource } from '../row-source';
 import { decoding } from '../signatures';
 import type { ByteSource } from '../source';
-import { findMessages, readMessage, type Message } from './arrow-messages';
+import { columnType, converterOf, type ArrowType } from './arrow-types';
 import {
+  compressionRegistry,
   CompressionType,
-  decompressLz4,
   decompressZstd,
-  Precision,
-  setCompressionCodec,
-  tableFromIPC,
+  loadLz4,
+  RecordBatchReader,
   Type,
 } from './libraries';
 
-const TYPES: [ColumnInfo['type'], number[]][] = [
-  ['number', [Type.Null, Type.Int, Type.Float, Type.Decimal, Type.Time, Type.Duration]],
-  ['date', [Type.Date, Type.Timestamp]],
-  ['string', [Type.Utf8, Type.LargeUtf8, Type.Utf8View]],
-  ['category', [Type.Bool, Type.Binary, Type.LargeBinary, Type.BinaryView, Type.FixedSizeBinary]],
-];
-
-function typeOf(type: DataType): ColumnInfo['type'] {
-  if (type.typeId !== Type.Dictionary)
-    return TYPES.find(([, ids]) => ids.includes(type.typeId))?.[0] ?? 'nested';
-  const inner = typeOf(type.dictionary);
-  return inner === 'number' || inner === 'string' ? 'category' : inner;
-}
-
-/** Times of day and durations become seconds; their units go up by thousands from the second. */
-function cellsOf(table: Table, index: number): ArrayLike<Cell> {
-  const column = table.getChildAt(index);
-  const [cells, type] = [column.toArray() as ArrayLike<Cell>, column.type];
-  if (type.typeId === Type.Float && type.precision === Precision.SINGLE)
-    return mapNumbers(cells, widenFloat32);
-  if (type.typeId !== Type.Time && type.typeId !== Type.Duration) return cells;
-  return mapNumbers(cells, (value) => value / 1000 ** type.unit);
-}
-
-/** The library keeps its codecs for all files, so they are set just before each decoding. */
-function decode(file: string, pieces: Uint8Array[]): Table {
-  let expanded = 0;
-  const codecs = [
-    [CompressionType.LZ4_FRAME, (bytes: Uint8Array, length: number) => decompressLz4(bytes, length)],
-    [
-      CompressionType.ZSTD,
-      (bytes: Uint8Array, length: number) => decompressZstd(bytes, new Uint8Array(length)),
-    ],
-  ] as const;
-  for (const [type, expand] of codecs) {
-    setCompressionCodec(type, {
-      encode: (bytes) => bytes,
-      decode(bytes, length) {
-        checkBatch(file, (expanded += length));
+/** The library keeps its codecs for all files, and leaves the expanded length in the 8 bytes before their input. */
+async function setCodecs(): Promise<void> {
+  const zstd = (bytes: Uint8Array, length: number): Uint8Array =>
+    decompressZstd(bytes, new Uint8Array(length));
+  for (const [type, expand] of [
+    [CompressionType.LZ4_FRAME, await loadLz4()],
+    [CompressionType.ZSTD, zstd],
+  ] as const) {
+    compressionRegistry.set(type, {
+      decode(bytes) {
+        const length = Number(new DataView(bytes.buffer).getBigUint64(bytes.byteOffset - 8, true));
+        if (length > LIMITS.blockBytes) throw new Error('a column of one batch is over the limit on size');
         return expand(bytes, length);
       },
     });
   }
-  return tableFromIPC(pieces, { useBigInt: true });
 }
 
-const checkBatch = (file: string, bytes: number): void =>
-  checkExpansion(file, bytes, LIMITS.blockBytes, 'write it in smaller batches');
+/** The library reads at random only from what looks like one of Node's file handles. */
+function openReader(source: ByteSource): Promise<AsyncRecordBatchStreamReader> {
+  const handle = {
+    fd: 0,
+    stat: () => ({ size: source.size }),
+    read: async (buffer: Uint8Array, at: number, length: number, offset: number) => ({
+      buffer,
+      bytesRead: await source.read(buffer.subarray(at, at + length), offset),
+    }),
+    close: () => undefined,
+  };
+  return decoding(source.name, 'Arrow', async () => {
+    await setCodecs();
+    return (await RecordBatchReader.from(handle as unknown as AsyncIterable<Uint8Array>)).open();
+  });
+}
+
+/** The library trusts a batch's count of rows. */
+function isCutShort({ typeId, length, stride, values, valueOffsets }: Data): boolean {
+  const cells = (valueOffsets ?? values) as ArrayLike<unknown> | undefined;
+  return cells !== undefined && cells.length < (typeId === Type.Bool ? length / 8 : length * stride);
+}
+
+function cellsOf(column: Vector<ArrowType>): ArrayLike<Cell> {
+  const { type, nullCount, length } = column;
+  const isPlain =
+    nullCount === 0 && (type.typeId === Type.Int || (type.typeId === Type.Float && type.precision));
+  const cells = (
+    isPlain ? column.toArray() : Array.from({ length }, (_, i): unknown => column.get(i))
+  ) as ArrayLike<Cell>;
+  const convert = converterOf(type);
+  return convert ? mapNumbers(cells, convert) : cells;
+}
 
 /** Arrow's file format, which is Feather, and its stream format. A block is a record batch. */
 export async function arrowRows(source: ByteSource): Promise<RowSource> {
   const { name } = source;
-  const { messages, isFile } = await decoding(name, 'Arrow', () => findMessages(source));
-  const load = (wanted: Message[]): Promise<Table> =>
-    decoding(name, 'Arrow', async () => {
-      checkBatch(
-        name,
-        wanted.reduce((total, { length, rows }) => total + Math.max(length, 8 * rows), 0),
-      );
-      return decode(name, await Promise.all(wanted.map((message) => readMessage(source, message))));
-    });
-  const { schema } = await load(messages.slice(0, 1));
-  const batches = messages.filter(({ kind }) => kind === 'batch');
-  const others = messages.filter(({ kind }) => kind !== 'batch');
-
-  function* scan(): Generator<RowBlock> {
-    for (const batch of batches) {
-      // In a file a dictionary may follow the batches that use it.
-      const needed = others.filter(({ offset }) => isFile || offset < batch.offset);
-      let table: Promise<Table> | undefined;
-      const column = (j: number): Promise<ArrayLike<Cell>> =>
-        decoding(name, 'Arrow', async () => cellsOf(await (table ??= load([...needed, batch])), j));
-      yield { rows: batch.rows, column };
+  const read = <T>(work: () => T | Promise<T>): Promise<T> => decoding(name, 'Arrow', work);
+  async function* scan(): AsyncGenerator<RowBlock> {
+    const reader = await openReader(source);
+    for (let next; !(next = await read(() => reader.next())).done;) {
+      const batch = next.value;
+      await read(() => {
+        if (batch.data.children.some(isCutShort)) throw new Error('a column has fewer values than rows');
+      });
+      checkExpansion(name, 8 * batch.numRows, LIMITS.blockBytes, 'write it in smaller batches');
+      yield {
+        rows: batch.numRows,
+        column: (j) => read(() => cellsOf(batch.getChildAt(j) as Vector<ArrowType>)),
+      };
     }
   }
-  return {
-    name,
-    kind: 'arrow',
-    columns: schema.fields.map((field) => ({ name: field.name, type: typeOf(field.type) })),
-    rows: batches.reduce((total, { rows }) => total + rows, 0),
-    scan,
-  };
+  const { schema } = await openReader(source);
+  const columns = await read(() =>
+    schema.fields.map((field) => ({ name: field.name, type: columnType(field.type as ArrowType) })),
+  );
+  return { name, kind: 'arrow', columns, scan };
 }

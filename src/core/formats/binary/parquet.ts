@@ -100,7 +100,7 @@ export async function parquetRows(source: ByteSource): Promise<RowSource> {
         const cells: ArrayLike<Cell> = await reader.readColumn({ column, rowStart: 0, rowEnd: rows });
         if (cells.length < rows) throw new Error(`the column ${column} has too few values`);
         const convert = converterFor(fields[j].element, ofPandas.get(column));
-        return convert ? mapNumbers(cells, convert) : cells;
+        return convert ? mapNumbers(cells, (cell) => convert(Number(cell))) : cells;
       };
       yield { rows, column: (j) => decoding(name, 'Parquet', () => read(j)) };
       mostRows -= rows;

@@ -1,16 +1,15 @@
+import type { CellObject, Range, WorkBook, WorkSheet } from '@e965/xlsx';
 import { InputError } from '../../runtime/errors';
 import { listWords } from '../../format';
 import { checkExpansion, LIMITS } from '../limits';
-import { textOf, type Cell } from '../row-source';
-import type { SheetText } from '../sheet';
+import type { Cell, RowSource } from '../row-source';
+import { isFilled, sheetRows, type SheetRow } from '../sheet';
 import { decoding, notATable } from '../signatures';
-import { bytesSource, joinBytes, readBytes, type ByteSource } from '../source';
+import { readBytes, type ByteSource } from '../source';
+import type { OpenSettings } from '../table-source';
 import { quoteCell } from '../wording';
-import { readSheet, SheetNotFoundError, unzipSync } from './libraries';
+import { readWorkbook, SSF, unzipSync } from './libraries';
 
-/** A time with no date is stored as a fraction of this day. */
-const DAY_ZERO = Date.UTC(1899, 11, 30);
-const FIRST_DATE = Date.UTC(1900, 0, 31);
 const REMEDY = 'save the sheet as CSV or Parquet';
 
 /** Reads only the archive's directory. */
@@ -18,7 +17,7 @@ function checkArchive(file: string, bytes: Uint8Array): void {
   let [expanded, isWorkbook] = [0, false];
   unzipSync(bytes, {
     filter({ name, originalSize }) {
-      if (/\.(xml|rels)$/.test(name)) expanded += originalSize;
+      expanded += originalSize;
       isWorkbook ||= name.endsWith('workbook.xml');
       return false;
     },
@@ -27,50 +26,61 @@ function checkArchive(file: string, bytes: Uint8Array): void {
   checkExpansion(file, expanded, LIMITS.workbookBytes, REMEDY);
 }
 
-/** The library lists the sheets only when it is asked for one that is not there. */
-async function sheetNames(bytes: Uint8Array): Promise<string[]> {
-  try {
-    await readSheet(bytes as Uint8Array<ArrayBuffer>, Infinity);
-  } catch (error) {
-    if (!(error instanceof SheetNotFoundError)) throw error;
-    return (error as SheetNotFoundError & { sheets: string[] }).sheets;
+const isDateFormat = (SSF as { is_date: (format: string) => boolean }).is_date;
+
+/** A date counts days from `dayZero`, in milliseconds since 1970. A time of day or a duration becomes seconds. */
+function valueOf({ t: type, v: value, z = '' }: CellObject, dayZero: number): Cell {
+  if (type === 'e') return null;
+  const format = String(z);
+  if (typeof value !== 'number' || !isDateFormat(format)) return value;
+  const milliseconds = Math.round(value * 86_400_000);
+  const isTime = /\[[hms]+\]/i.test(format) || value < (/[dy]/i.test(format) ? 1 : 32);
+  return isTime ? milliseconds / 1000 : new Date(dayZero + milliseconds);
+}
+
+/** A merged cell fills its range, but for a title or a note, which has its row to itself. */
+function fillMerge(rows: (Cell[] | undefined)[], { s: start, e: end }: Range): void {
+  const first = rows[start.r] ?? [];
+  const isAlone = first.filter((cell) => cell !== undefined).length === 1 && end.c > start.c;
+  if (isAlone || first[start.c] === undefined) return;
+  for (const cells of rows.slice(start.r, end.r + 1)) {
+    for (let j = start.c; cells && j <= Math.min(end.c, LIMITS.columns); j++) cells[j] = first[start.c];
   }
-  return [];
 }
 
-/** The library rounds a time down, which can leave it a millisecond short of its second. */
-function dateText(date: Date): string {
-  const time = date.getTime() + (date.getUTCMilliseconds() === 999 ? 1 : 0);
-  if (!(time >= DAY_ZERO && time < FIRST_DATE)) return textOf(time, 'date');
-  const hours = Math.floor((time - DAY_ZERO) / 3_600_000);
-  return `${hours}${new Date(time).toISOString().slice(13, time % 1000 === 0 ? 19 : 23)}`;
+/** The rows that hold something. The library's lists have holes, which `map` keeps. */
+function rowsOf(book: WorkBook, name: string): SheetRow[] {
+  const sheet = book.Sheets[name] as WorkSheet | undefined;
+  const dayZero = book.Workbook?.WBProps?.date1904 ? Date.UTC(1904, 0, 1) : Date.UTC(1899, 11, 30);
+  const rows = (sheet?.['!data'] ?? []).map((cells: CellObject[]) =>
+    cells.map((cell) => valueOf(cell, dayZero)),
+  ) as Cell[][];
+  for (const range of sheet?.['!merges'] ?? []) fillMerge(rows, range);
+  return rows.flatMap((cells, i) => (cells.some(isFilled) ? { cells, line: i + 1 } : []));
 }
 
-function cellText(cell: Cell): string {
-  if (cell instanceof Date) return dateText(cell);
-  // A fourth decimal keeps 1.234 from being taken for thousands.
-  if (typeof cell === 'number') return String(cell).replace(/\.\d{3}$/, '$&0');
-  const text = textOf(cell).replace(/[\0\t\r\n]+/g, ' ');
-  return /["'\\]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
-}
-
-/** The named sheet, or else the first that has more than one row. */
-export async function sheetAsText(source: ByteSource, wanted?: string): Promise<SheetText> {
+/** The named sheet, or else the first visible one that has more than one row. */
+export async function workbookRows(
+  source: ByteSource,
+  { sheet: wanted, format }: OpenSettings,
+): Promise<RowSource> {
   const { name: file } = source;
   checkExpansion(file, source.size, LIMITS.workbookBytes, REMEDY);
   const bytes = await readBytes(source, 0, source.size);
-  return decoding(file, 'a workbook', async () => {
+  const open = (sheets: string | number): WorkBook =>
+    readWorkbook(bytes, { sheets, dense: true, cellNF: true, cellText: false, cellHTML: false });
+  return decoding(file, 'a workbook', () => {
     checkArchive(file, bytes);
-    const sheets = await sheetNames(bytes);
-    const named = sheets.filter(
-      (sheet) => wanted === undefined || sheet.toLowerCase() === wanted.toLowerCase(),
-    );
+    const book = open(wanted ?? 0);
+    const sheets = book.SheetNames.filter((_, k) => !book.Workbook?.Sheets?.[k].Hidden);
+    const named =
+      wanted === undefined
+        ? sheets
+        : book.SheetNames.filter((name) => name.toLowerCase() === wanted.toLowerCase());
     for (const sheet of named) {
-      const rows = (await readSheet(bytes as Uint8Array<ArrayBuffer>, sheet)) as Cell[][];
-      if (rows.length < 2 && sheet !== named.at(-1)) continue;
-      const encoder = new TextEncoder();
-      const text = joinBytes(rows.map((row) => encoder.encode(`${row.map(cellText).join('\t')}\n`)));
-      return { text: bytesSource(file, text, source.version), sheet, sheets };
+      const rows = rowsOf(sheet in book.Sheets ? book : open(sheet), sheet);
+      if (rows.length > 1 || sheet === named.at(-1))
+        return sheetRows(file, rows, { sheet, sheets }, format.header);
     }
     const message = `${file} has no sheet ${quoteCell(wanted ?? '')}; it has ${listWords(sheets.map(quoteCell), 8)}.`;
     throw new InputError(message, { file });

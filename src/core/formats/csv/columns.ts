@@ -3,7 +3,7 @@ import { kindOf } from '../readings';
 import type { TableHead } from '../table-source';
 import { columnOf, type HeadRow } from './head';
 import { countPreamble, isHeader } from './header';
-import { cellRanges, countLineBreaks, type TextRecord } from './records';
+import { cellRanges, countLineBreaks } from './records';
 import { takeSubheaders } from './subheaders';
 
 export interface Columns extends TableHead {
@@ -12,8 +12,6 @@ export interface Columns extends TableHead {
   skippedLines: number;
   /** Rows under the header that are skipped. */
   unitsLines: number[];
-  /** The header and the rows under it. */
-  headerRows: HeadRow[];
 }
 
 /** R writes no name over its row names, so its header is one cell short of every row. */
@@ -23,18 +21,21 @@ function lacksRowName(header: HeadRow, body: HeadRow[]): boolean {
   // An unquoted decimal comma adds a cell too, but leaves a bare number first.
   const isRowName = ({ texts, record }: HeadRow, i: number): boolean =>
     texts[0] === String(i + 1) ||
-    record.cells[0].end - record.start > texts[0].length ||
+    (record && record.cells[0].end - record.start > texts[0].length) ||
     kindOf(texts[0]) === 'word';
   const areDistinct = new Set(columnOf(body, 0)).size === body.length;
   return body.some((row) => row.span === width) && areDistinct && body.every(isRowName);
 }
 
-function lineAfter(text: string, { line, start, cells }: TextRecord): number {
-  return line + 1 + countLineBreaks(text.slice(start, cells[cells.length - 1].end));
-}
+const lineAfter = (text: string, { line, record }: HeadRow): number =>
+  line + 1 + countLineBreaks(record ? text.slice(record.start, record.cells.at(-1)?.end) : '');
 
-/** Tells titles, header and data apart among a file's first rows. */
-export function findColumns(text: string, rows: HeadRow[], headerLine?: number): Columns {
+/** Tells titles, header and data apart among the first rows. `headerRows` include those under the header. */
+export function findColumns<Row extends HeadRow>(
+  rows: Row[],
+  headerLine?: number,
+  text = '',
+): Columns & { headerRows: Row[] } {
   const skippedLines = headerLine ? 0 : countPreamble(rows);
   const [first, ...below] = rows.slice(skippedLines);
   const hasHeader = headerLine === undefined ? isHeader(first, below) : headerLine > 0;
@@ -46,10 +47,9 @@ export function findColumns(text: string, rows: HeadRow[], headerLine?: number):
   const under = hasHeader ? takeSubheaders(first, rest) : { headings: first.texts.map(() => ''), rows: [] };
   const headerRows = hasHeader ? [first, ...under.rows] : [];
   const body = hasHeader ? rest.filter((row) => !repeats(row, under.rows)) : [first, ...rest];
-  const { record } = first;
   const headings = under.headings.map((cell, j) => (j ? cell : cell.replace(/^#\s+/, '')));
-  const ranges = cellRanges(text, record);
-  if (hasHeader && lacksRowName(first, body)) {
+  const ranges = first.record ? cellRanges(text, first.record) : [];
+  if (hasHeader && first.record && lacksRowName(first, body)) {
     headings.unshift('');
     ranges.unshift({ ...ranges[0], endLine: ranges[0].startLine, endColumn: 0 });
   }
@@ -57,13 +57,13 @@ export function findColumns(text: string, rows: HeadRow[], headerLine?: number):
   const width = Math.max(hasHeader ? first.span : 0, ...fitting.map((row) => row.span));
   const whole = fitting.filter((row) => row.texts.length >= width);
   return {
-    headerLine: hasHeader ? record.line : 0,
+    headerLine: hasHeader ? first.line : 0,
     headings: headings.slice(0, width),
     ranges: ranges.slice(0, width),
     skippedLines,
-    unitsLines: under.rows.map((row) => row.record.line),
+    unitsLines: under.rows.map((row) => row.line),
     headerRows,
-    dataLine: hasHeader ? lineAfter(text, headerRows[headerRows.length - 1].record) : record.line,
+    dataLine: hasHeader ? lineAfter(text, headerRows[headerRows.length - 1]) : first.line,
     samples: Array.from({ length: width }, (_, j) => columnOf(whole, j)),
   };
 }

@@ -1,49 +1,42 @@
-// Bytes to text: jschardet names the encoding and iconv-lite decodes it. Neither is loaded for ASCII.
+// Bytes to text: jschardet names the encoding, and iconv-lite decodes it.
+import { hint } from '../../findings';
 import { InputError } from '../../runtime/errors';
 import { quoteCell } from '../wording';
+import { countLineBreaks } from './records';
 
 export const UTF8 = 'utf-8';
-const LINE_FEED = 10;
+/** A table has too little prose to tell the older encodings apart: "£5" passes for Thai, and "12°C" for Big5. */
+const CANDIDATES = ['ascii', UTF8, 'utf-16', 'utf-16-le', 'utf-16-be', 'windows-1252'];
+/** More than the detector judges, so that it knows when a file goes on. */
+export const DETECTED_BYTES = 1 << 18;
 
-const utf8 = new TextDecoder(UTF8, { ignoreBOM: true });
-
-export const fromUtf8 = (bytes: Uint8Array): string => utf8.decode(bytes);
-
-/** Undefined while the bytes are plain ASCII. The first line that is not ASCII speaks for the file. */
-export async function detectEncoding(bytes: Uint8Array): Promise<string | undefined> {
-  const at = bytes.findIndex((byte) => byte === 0 || byte > 0x7f);
-  if (at < 0) return undefined;
-  const line = bytes.subarray(
-    bytes.lastIndexOf(LINE_FEED, at) + 1,
-    bytes.indexOf(LINE_FEED, at) + 1 || undefined,
-  );
-  return (await import('./charsets')).encodingOf(line) ?? UTF8;
+/** Text that shows no sign of an encoding is UTF-8. */
+export async function detectEncoding(bytes: Uint8Array): Promise<string> {
+  const { chardet } = await import('./charsets');
+  const { encoding } = chardet.detect(bytes, { includeEncodings: CANDIDATES });
+  return encoding === null || encoding === 'ascii' ? UTF8 : encoding.toLowerCase();
 }
 
-export interface Decoder {
-  /** Keeps a character that the end of `bytes` cuts for the next call. Drops a byte order mark. */
-  write(bytes: Uint8Array): string;
-}
-
-export async function decoderFor(encoding: string): Promise<Decoder> {
-  if (encoding === UTF8) {
-    const decoder = new TextDecoder();
-    return { write: (bytes) => decoder.decode(bytes, { stream: true }) };
-  }
-  const decoder = (await import('./charsets')).decoderNamed(encoding);
-  if (decoder) return decoder;
+/** The decoder keeps a character that the end of `bytes` cuts for its next call, and drops a byte order mark. */
+export async function decoderFor(encoding: string): Promise<{ write(bytes: Uint8Array): string }> {
+  const { iconv } = await import('./charsets');
+  if (iconv.encodingExists(encoding)) return iconv.getDecoder(encoding);
   throw new InputError(
     `There is no encoding ${quoteCell(encoding)}; names look like utf-8, windows-1250 or shift_jis.`,
   );
 }
 
-/** Replacement characters in the decoded text, less those that the bytes themselves hold. */
-export function countBroken(bytes: Uint8Array): number {
-  const text = fromUtf8(bytes);
-  let count = 0;
-  for (let i = text.indexOf('\uFFFD'); i >= 0; i = text.indexOf('\uFFFD', i + 1)) count++;
-  for (let i = count > 0 ? bytes.indexOf(0xef) : -1; i >= 0; i = bytes.indexOf(0xef, i + 1)) {
-    if (bytes[i + 1] === 0xbf && bytes[i + 2] === 0xbd) count--;
+const [lenient, strict] = [false, true].map((fatal) => new TextDecoder(UTF8, { fatal, ignoreBOM: true }));
+
+export const fromUtf8 = (bytes: Uint8Array): string => lenient.decode(bytes);
+
+/** The kernel takes its bytes for UTF-8 unseen. `line` is that of the first. */
+export function checkUtf8(file: string, bytes: Uint8Array, line: number): void {
+  try {
+    strict.decode(bytes);
+  } catch {
+    line += countLineBreaks(fromUtf8(bytes).split('\uFFFD', 1)[0]);
+    const message = `Line ${line} of ${file} is not UTF-8; set the file's encoding, which may be Windows-1252.`;
+    throw new InputError(message, { file, line, hints: [hint('encoding', 'windows-1252')] });
   }
-  return count;
 }

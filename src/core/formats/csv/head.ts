@@ -1,15 +1,24 @@
 import { LIMITS } from '../limits';
 import { readRecords, type TextRecord } from './records';
 
-/** A record near the top of a file, with what tells a title, a header and data apart. */
+/** A row near the top of a file or a sheet, with what tells a title, a header and data apart. */
 export interface HeadRow {
-  record: TextRecord;
+  line: number;
+  /** Only text has one. */
+  record?: TextRecord;
   /** Trimmed. */
   texts: string[];
   /** How many cells are not empty. */
   filled: number;
   /** How many cells there are up to the last that is not empty. */
   span: number;
+}
+
+export type TextRow = Required<HeadRow>;
+
+export function headRow(texts: string[], line: number): HeadRow {
+  const span = texts.findLastIndex((cell) => cell !== '') + 1;
+  return { line, texts, span, filled: texts.filter((cell) => cell !== '').length };
 }
 
 export interface HeadText {
@@ -22,21 +31,20 @@ export interface HeadText {
 }
 
 export const FEWEST_HEAD_ROWS = 12;
-const MOST_ROWS = 200;
+export const MOST_HEAD_ROWS = 200;
 const MOST_CELLS = 1500;
 
 /** The first records that are not blank: enough to guess from, and few enough to cost nothing. */
-export function headRows({ text, whole, start, line }: HeadText, separator: string): HeadRow[] {
-  const rows: HeadRow[] = [];
+export function headRows({ text, whole, start, line }: HeadText, separator: string): TextRow[] {
+  const rows: TextRow[] = [];
   let cells = 0;
   for (const record of readRecords(text, separator, { start, line, mostCells: LIMITS.columns })) {
     if (!whole && record.next === text.length && record.cells.length <= LIMITS.columns) break;
     const texts = record.cells.map((cell) => cell.text.trim());
-    const span = texts.findLastIndex((cell) => cell !== '') + 1;
-    if (span === 0) continue;
-    rows.push({ record, texts, span, filled: texts.filter((cell) => cell !== '').length });
+    if (texts.every((cell) => cell === '')) continue;
+    rows.push({ ...headRow(texts, record.line), record });
     cells += texts.length;
-    if (rows.length === MOST_ROWS || (cells > MOST_CELLS && rows.length >= FEWEST_HEAD_ROWS)) break;
+    if (rows.length === MOST_HEAD_ROWS || (cells > MOST_CELLS && rows.length >= FEWEST_HEAD_ROWS)) break;
   }
   return rows;
 }
@@ -44,9 +52,9 @@ export function headRows({ text, whole, start, line }: HeadText, separator: stri
 export const isComment = (row: HeadRow): boolean => row.texts[0].startsWith('#');
 
 /** The rows with the commonest count of cells; on a tie, the widest. */
-export function typicalRows(rows: HeadRow[]): HeadRow[] {
+export function typicalRows<Row extends HeadRow>(rows: Row[]): Row[] {
   const plain = rows.filter((row) => !isComment(row));
-  const byCount = new Map<number, HeadRow[]>();
+  const byCount = new Map<number, Row[]>();
   for (const row of plain.length > 0 ? plain : rows) {
     byCount.set(row.texts.length, [...(byCount.get(row.texts.length) ?? []), row]);
   }

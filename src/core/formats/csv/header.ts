@@ -16,7 +16,7 @@ export function valueColumns(body: HeadRow[]): number[] {
 
 /** Whether a blank line follows this row but not the next. */
 function standsApart(row: HeadRow, below: HeadRow[]): boolean {
-  const [first, second, third] = [row, ...below.slice(0, 2)].map(({ record }) => record.line);
+  const [first, second, third] = [row, ...below.slice(0, 2)].map(({ line }) => line);
   return second - first > third - second && third - second === 1;
 }
 

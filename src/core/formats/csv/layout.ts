@@ -5,23 +5,22 @@ import { checkIsText } from '../signatures';
 import { joinBytes, readBytes, type ByteSource } from '../source';
 import type { FileFacts } from '../table-source';
 import { findColumns, type Columns } from './columns';
-import { decoderFor, detectEncoding, UTF8 } from './decode';
-import { FEWEST_HEAD_ROWS, headRows, type HeadRow, type HeadText } from './head';
+import { decoderFor, DETECTED_BYTES, detectEncoding, UTF8 } from './decode';
+import { FEWEST_HEAD_ROWS, headRows, type HeadText, type TextRow } from './head';
 import type { Grammar } from './kernel';
 import { guessEscapes, requote, type Quoting } from './quoting';
 import { countLineBreaks } from './records';
 import { checkNotSpaced, declaredSeparator, guessSeparator, SEPARATOR_CHARACTERS } from './separator';
 
-/** How a file's text differs from UTF-8 with standard quotes. */
+/** How a file's quotes differ from the standard. */
 export interface TextForm extends Quoting, Pick<FileFacts, 'unclosedQuote'> {
-  /** Undefined while only ASCII has been seen. */
-  encoding?: string;
   /** The text has been scanned before, and is known to be standard. */
   isFinal?: boolean;
 }
 
 /** What a file's head says about how to read the rest. */
-export interface Layout extends Omit<Columns, 'headerRows'> {
+export interface Layout extends Columns {
+  encoding: string;
   form: TextForm;
   grammar: Grammar;
 }
@@ -49,7 +48,7 @@ function noRows(file: string, head: HeadText, headerLine?: number): InputError {
 }
 
 /** Each of the header's lines as written, bare and fully quoted, since joined files may differ in that. */
-function packHeaders(text: string, rows: HeadRow[], separator: string): Uint8Array {
+function packHeaders(text: string, rows: TextRow[], separator: string): Uint8Array {
   const lines = rows.flatMap(({ texts, record: { start, cells } }) => [
     text.slice(start, cells[cells.length - 1].end),
     texts.join(separator),
@@ -75,18 +74,18 @@ export async function readLayout(
 ): Promise<Layout> {
   const file = source.name;
   const given = format.encoding?.toLowerCase().replace(/^utf-?8(-sig)?$/, UTF8);
+  const encoding = given ?? (await detectEncoding(await readBytes(source, 0, DETECTED_BYTES)));
   for (let length = FIRST_HEAD_BYTES; ; length *= 4) {
     const bytes = await readBytes(source, 0, length);
     const whole = bytes.length === source.size;
-    const encoding = given ?? known.encoding ?? (await detectEncoding(bytes));
-    const written = (await decoderFor(encoding ?? UTF8)).write(bytes);
+    const written = (await decoderFor(encoding)).write(bytes);
     checkIsText(file, written);
     const separator =
       format.separator ??
       declaredSeparator(written)?.name ??
       guessSeparator(startOfTable(written, whole, format.header));
     const character = SEPARATOR_CHARACTERS[separator];
-    const form = { ...known, encoding, escapes: known.escapes ?? guessEscapes(written, character) };
+    const form = { ...known, escapes: known.escapes ?? guessEscapes(written, character) };
     const text = standardized(written, character, form);
     const head = startOfTable(text, whole, format.header);
     const rows = headRows(head, character);
@@ -95,10 +94,10 @@ export async function readLayout(
     if (rows.length === 0) throw noRows(file, head, format.header);
     const openQuote = rows.at(-1)?.record.openQuote;
     if (openQuote !== undefined) throw quoteNeverClosed(file, openQuote);
-    const { headerRows, ...columns } = findColumns(text, rows, format.header);
+    const { headerRows, ...columns } = findColumns(rows, format.header, text);
     checkWidth(file, columns.headings.length);
     if (!format.separator) checkNotSpaced(file, columns.samples);
     const grammar = { separator: character, headers: packHeaders(text, headerRows, character) };
-    return { ...columns, separator, form, grammar };
+    return { ...columns, separator, encoding, form, grammar };
   }
 }

@@ -2,8 +2,9 @@ import { allFinished, inlineExecutor } from '../../runtime/executor';
 import { FINDINGS_PER_CODE } from '../../findings';
 import { sharedUint8 } from '../../numeric/buffers';
 import { ColumnBuilder, type ColumnCells } from '../column-builder';
+import type { ColumnRequest } from '../readings';
 import { readInto } from '../source';
-import type { ColumnRequest, ReadContext, RowIndex } from '../table-source';
+import type { ReadContext, RowIndex } from '../table-source';
 import type { Chunk, ChunkedFile } from './chunks';
 import { parseChunkTask, type ParsedChunk } from './parse-chunk';
 

@@ -4,7 +4,7 @@ import { bytesSource, joinBytes, readBytes, type ByteSource } from '../source';
 import { forwardStore } from '../streamed-source';
 import type { OpenSettings, TableSource } from '../table-source';
 import { chunkText } from './chunks';
-import { fromUtf8, UTF8 } from './decode';
+import { fromUtf8 } from './decode';
 import { withoutFooter } from './footer';
 import { CELL_MODES, readCells } from './kernel';
 import type { Layout } from './layout';
@@ -65,7 +65,7 @@ export async function drawCsv(
     const kept = reservoir.between<string>(first, end);
     const bytes = joinBytes([header, ...kept.map(({ content }) => new TextEncoder().encode(content))]);
     const source = bytesSource(text.source.name, bytes, text.source.version);
-    const layout = { ...text.layout, form: { encoding: UTF8, isFinal: true } };
+    const layout = { ...text.layout, form: { isFinal: true } };
     const file = await chunkText({ ...text, source, layout, facts: {} }, settings);
     const cut = await withoutFooter({ ...file, facts: text.facts });
     const lines = Uint32Array.from(kept, ({ line }) => line);

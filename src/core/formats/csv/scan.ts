@@ -1,10 +1,10 @@
-// The first pass over delimited text: it finds whole records, and the encoding and quoting that the head did not show.
+// The first pass over delimited text: it finds whole records, and any quoting that the head did not show.
 import { InputError } from '../../runtime/errors';
 import { LIMITS, quoteNeverClosed, rowTooLong } from '../limits';
 import { prevailingKind } from '../readings';
 import { readInto } from '../source';
 import type { OpenSettings } from '../table-source';
-import { countBroken, detectEncoding, fromUtf8, UTF8 } from './decode';
+import { checkUtf8, fromUtf8 } from './decode';
 import { scanRecords, type Scan } from './kernel';
 import type { TextForm } from './layout';
 import { findSwallowedRows, guessEscapes } from './quoting';
@@ -20,20 +20,16 @@ export interface RecordRun {
   line: number;
 }
 
-/** Ends a scan that has met another encoding or quoting, so that it can start again. */
+/** Ends a scan that has met another quoting, so that it can start again. */
 class FormChanged extends Error {
   constructor(readonly form: TextForm) {
     super('The text must be scanned again.');
   }
 }
 
-async function checkForm({ layout }: CsvText, bytes: Uint8Array, scan: Scan, line: number): Promise<void> {
+function checkForm({ layout }: CsvText, bytes: Uint8Array, scan: Scan, line: number): void {
   const { form, grammar, samples } = layout;
   if (form.isFinal) return;
-  if (!scan.isAscii && form.encoding === undefined) {
-    form.encoding = await detectEncoding(bytes);
-    if (form.encoding !== UTF8) throw new FormChanged(form);
-  }
   const mayEscape = scan.hasOtherQuoting && !form.escapes;
   const maySwallow = scan.lines > scan.records && !form.rowShape;
   if (!mayEscape && !maySwallow) return;
@@ -71,19 +67,19 @@ function checkScan(file: string, scan: Scan, line: number, isLast: boolean, isLa
 /** Every run of whole records, in order. Throws `FormChanged`. */
 export async function* recordRuns(
   text: CsvText,
-  { chunkBytes = CHUNK_BYTES, checkpoint }: OpenSettings,
+  { chunkBytes = CHUNK_BYTES, checkpoint, format }: OpenSettings,
 ): AsyncGenerator<RecordRun> {
-  const { source, layout, facts } = text;
+  const { source, layout } = text;
   let buffer = new Uint8Array(Math.min(chunkBytes, source.size));
   for (let [offset, line] = [text.start, layout.dataLine]; offset < source.size;) {
     checkpoint?.();
     const bytes = await readInto(source, buffer, offset);
     const isLast = offset + bytes.length === source.size;
     const scan = scanRecords(bytes, layout.grammar.separator, isLast);
-    await checkForm(text, bytes, scan, line);
+    checkForm(text, bytes, scan, line);
     checkScan(source.name, scan, line, isLast, buffer.length > LIMITS.rowBytes);
     const whole = bytes.subarray(0, scan.bytes);
-    if (!scan.isAscii) facts.brokenCharacters = (facts.brokenCharacters ?? 0) + countBroken(whole);
+    if (!scan.isAscii && !format.encoding) checkUtf8(source.name, whole, line);
     if (scan.bytes === 0) buffer = new Uint8Array(Math.min(2 * buffer.length, LIMITS.rowBytes + 2));
     else yield { bytes: whole, records: scan.records, offset, line };
     offset += scan.bytes;

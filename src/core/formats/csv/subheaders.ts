@@ -29,9 +29,12 @@ const namesIndex = (row: HeadRow, above: HeadRow): boolean =>
     .every((cell, j) => kindOf(cell) === 'word' && (j === 0 || above.texts[j] === ''));
 
 /** Takes those rows off `rest`. A name that repeats is told apart by the words under it. */
-export function takeSubheaders(header: HeadRow, rest: HeadRow[]): { headings: string[]; rows: HeadRow[] } {
+export function takeSubheaders<Row extends HeadRow>(
+  header: Row,
+  rest: Row[],
+): { headings: string[]; rows: Row[] } {
   let headings = header.texts;
-  const rows: HeadRow[] = [];
+  const rows: Row[] = [];
   while (rest.length > 0 && rows.length < MOST_SUBHEADERS) {
     const [row] = rest;
     if (rows.length > 0 && header.texts[0] === '' && namesIndex(row, header)) {

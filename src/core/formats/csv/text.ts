@@ -2,7 +2,7 @@ import { LIMITS } from '../limits';
 import { piecesOf, readBytes, type ByteSource } from '../source';
 import { streamedSource, type ByteStore } from '../streamed-source';
 import type { FileFacts, OpenSettings } from '../table-source';
-import { countBroken, decoderFor, UTF8 } from './decode';
+import { checkUtf8, decoderFor, UTF8 } from './decode';
 import { readLayout, type Layout, type TextForm } from './layout';
 import { requote } from './quoting';
 
@@ -14,12 +14,14 @@ export interface CsvText {
   layout: Layout;
   /** Where the rows start. */
   start: number;
-  /** Complete once the scan has ended. */
   facts: FileFacts;
 }
 
-async function* standardPieces(raw: ByteSource, { form, grammar }: Layout): AsyncGenerator<Uint8Array> {
-  const [decoder, encoder] = [await decoderFor(form.encoding ?? UTF8), new TextEncoder()];
+async function* standardPieces(
+  raw: ByteSource,
+  { encoding, form, grammar }: Layout,
+): AsyncGenerator<Uint8Array> {
+  const [decoder, encoder] = [await decoderFor(encoding), new TextEncoder()];
   const rewrite = (text: string): { text: string; rest: string } =>
     (form.escapes ?? form.rowShape) ? requote(text, grammar.separator, form) : { text, rest: '' };
   let rest = '';
@@ -62,16 +64,15 @@ export async function openText(
   known?: TextForm,
 ): Promise<CsvText> {
   const layout = await readLayout(raw, format, known);
-  const { form, skippedLines, unitsLines } = layout;
-  const { encoding = UTF8, unclosedQuote } = form;
+  const { encoding, form, skippedLines, unitsLines } = layout;
   const isStandard = encoding === UTF8 && !form.escapes && !form.rowShape;
   const source = isStandard ? raw : streamedSource(raw, standardPieces(raw, layout), store);
   const start = await offsetOfLine(source, layout.dataLine);
-  const brokenCharacters = countBroken(await readBytes(source, 0, start));
+  if (!format.encoding) checkUtf8(raw.name, await readBytes(source, 0, start), 1);
   return {
     source,
     layout,
     start,
-    facts: { encoding, brokenCharacters, skippedLines, unitsLines, unclosedQuote },
+    facts: { encoding, skippedLines, unitsLines, unclosedQuote: form.unclosedQuote },
   };
 }
