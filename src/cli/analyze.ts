@@ -6,11 +6,13 @@ import { reportWithHints } from '../node/hints';
 import { InputError } from '../core/runtime/errors';
 import { listWords } from '../core/format';
 import type { Options } from '../core/options';
+import { passedOn } from '../core/report/without-rows';
 import type { Report } from '../core/report/report';
 import { findFiles, inputPaths } from '../node/find-files';
 import { EXPORT_FILES, jsonText, writeExports } from '../node/exports';
 import { checkConditions } from '../core/report/fail-on';
 import { isPipe, readText } from '../node/file-source';
+import { SIGNATURES } from '../node/own-files';
 import { parseAnalysis, serializeAnalysis } from '../node/saved-analysis';
 import { Service } from '../node/service';
 import { createThreadPool } from '../node/thread-pool';
@@ -84,9 +86,10 @@ async function analyze(train: string | undefined, test: string | undefined, flag
 
   const analysis = await runWithProgress(options, flags);
   const report = reportWithHints(analysis.report, asFlag);
-  const written = await writeFiles({ ...analysis, report }, options, flags);
+  const shared = reportWithHints(passedOn(analysis.report, options), asFlag);
+  const written = await writeFiles({ ...analysis, report: shared }, options, flags);
   if (!flags.quiet && (flags.json || !outputsAreMerged())) printWarnings(report.findings);
-  await printOut(flags.json ? inertLines(jsonText(report)) : await asText(report, options, flags));
+  await printOut(flags.json ? inertLines(jsonText(shared)) : await asText(report, options, flags));
   for (const line of written) note(line);
   process.exitCode = exitStatusOf(checkConditions(report, options.failOn, options.window));
 }
@@ -138,7 +141,16 @@ async function writeFiles(analysis: Analysis, options: Options, flags: RunFlags)
   const inputs = inputPaths(options);
   const notes: string[] = [];
   if (saveConfig !== undefined) {
-    await writeWhole([{ path: saveConfig, chunks: [serializeAnalysis(options, saveConfig)] }], inputs);
+    await writeWhole(
+      [
+        {
+          path: saveConfig,
+          chunks: [serializeAnalysis(options, saveConfig)],
+          signature: SIGNATURES.analysis,
+        },
+      ],
+      inputs,
+    );
     notes.push(`Saved the analysis as ${saveConfig}.`);
   }
   if (out !== undefined) {
@@ -148,7 +160,7 @@ async function writeFiles(analysis: Analysis, options: Options, flags: RunFlags)
       notes.push(`The ${EXPORT_FILES.toLabel} there is left as it was.`);
     }
     if (!analysis.model && existsSync(join(out, EXPORT_FILES.model))) {
-      notes.push(`This analysis fitted no model: the ${EXPORT_FILES.model} there is from an earlier one.`);
+      notes.push(`This analysis fitted no model: the ${EXPORT_FILES.model} there is left as it was.`);
     }
   }
   return notes;

@@ -4,6 +4,7 @@ import { spawn, type StdioOptions } from 'node:child_process';
 import { existsSync, statSync } from 'node:fs';
 import { constants } from 'node:os';
 import { getHeapStatistics } from 'node:v8';
+import { Worker } from 'node:worker_threads';
 import { isStandardInput } from '../node/file-source';
 import { EXIT } from './exit-status';
 import { printNote } from './terminal';
@@ -18,6 +19,7 @@ const DESCRIPTOR_PATH = /^\/(?:dev|proc\/self)\/fd\/(\d+)$/;
 /** Ctrl-C reaches the child by itself; a second signal must not cut its cleaning up short. */
 const FORWARD_DELAY_MS = 300;
 const ABORTED = 134;
+const WATCH_MS = 200;
 
 function heapWanted(path: string): number {
   if (isStandardInput(path)) return Infinity;
@@ -43,6 +45,14 @@ function descriptorsFor(args: string[]): StdioOptions {
   );
 }
 
+let watcher: Worker | undefined;
+
+/** A parent that is killed outright passes nothing on. A thread watches for that, since this one may be busy. */
+function endWithParent(parent: number): void {
+  const watch = `setInterval(() => process.ppid === ${parent} || process.kill(process.pid, 'SIGTERM'), ${WATCH_MS})`;
+  (watcher ??= new Worker(watch, { eval: true })).unref();
+}
+
 /**
  * Where `paths` might exhaust the heap, runs the whole command again as a child, and never resolves.
  * Call it before any pipe is read.
@@ -50,9 +60,10 @@ function descriptorsFor(args: string[]): StdioOptions {
 export function superviseIfLarge(paths: string[]): Promise<void> {
   const args = process.argv.slice(1);
   const wanted = paths.reduce((total, path) => total + heapWanted(path), BASE_HEAP_BYTES);
+  if (process.env[CHILD_MARK]) endWithParent(Number(process.env[CHILD_MARK]));
   if (process.env[CHILD_MARK] || wanted < getHeapStatistics().heap_size_limit) return Promise.resolve();
   return new Promise((runHere) => {
-    const env = { ...process.env, [CHILD_MARK]: '1' };
+    const env = { ...process.env, [CHILD_MARK]: String(process.pid) };
     const child = spawn(process.execPath, [...process.execArgv, ...args], {
       stdio: descriptorsFor(args),
       env,

@@ -1,10 +1,10 @@
 // Where an export or a saved analysis is written.
-import { realpath, stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
-import { dirname, extname } from 'node:path';
+import { extname } from 'node:path';
 import * as vscode from 'vscode';
 import type { Options } from '../core/options';
 import { InputError } from '../core/runtime/errors';
+import { identitiesUpFrom, identityOf } from '../node/own-files';
 import type { Analyses } from './analyses';
 import { answered } from './choose/pick';
 import { fileNameOf, filesOf } from './file-roles';
@@ -46,16 +46,3 @@ export class Destinations {
 }
 
 const isWithin = (uri: string, folder: string): boolean => `${uri}/`.startsWith(`${folder}/`);
-
-/** Some network drives number every file 0. */
-const identityOf = (path: string): Promise<string | undefined> =>
-  stat(path, { bigint: true }).then(
-    ({ dev, ino }) => (ino === 0n ? undefined : `${dev}:${ino}`),
-    () => undefined,
-  );
-
-/** Of the path and of each folder above it, links resolved. */
-async function identitiesUpFrom(path: string): Promise<(string | undefined)[]> {
-  const real = await realpath(path).catch(() => path);
-  return [await identityOf(real), ...(dirname(real) === real ? [] : await identitiesUpFrom(dirname(real)))];
-}

@@ -5,6 +5,7 @@ import { InputError } from '../core/runtime/errors';
 import type { ExportKind } from '../protocol';
 import { htmlOfReport } from './html-pages';
 import { holdsLabels } from './labelled-file';
+import { isForeign, SIGNATURES } from './own-files';
 import { predictionsCsv, toLabelCsv, weightsCsv } from './row-tables';
 import { writeWhole } from './write-whole';
 
@@ -42,7 +43,7 @@ export async function* exportChunks(analysis: Analysis, kind: ExportKind): Async
   }
 }
 
-/** The file appears whole or not at all, and never in place of one of `inputPaths` or of the user's labels. */
+/** For a path that a dialog has confirmed. It never replaces one of `inputPaths`, or the user's labels. */
 export async function writeExport(
   analysis: Analysis,
   kind: ExportKind,
@@ -58,7 +59,10 @@ async function isInUse(path: string, target: string | undefined, inputPaths: str
   const [own, ...inputs] = await Promise.all(
     [path, ...inputPaths].map((each) => realpath(each).catch(() => null)),
   );
-  return own !== null && (inputs.includes(own) || holdsLabels(path, target));
+  return (
+    own !== null &&
+    (inputs.includes(own) || (await holdsLabels(path, target)) || isForeign(path, SIGNATURES.toLabel))
+  );
 }
 
 /** Writes every export that applies into `folder`, and gives their names. A to-label.csv in use is left as it is. */
@@ -77,7 +81,11 @@ export async function writeExports(
   )
     kinds.push('toLabel');
   await writeWhole(
-    kinds.map((kind) => ({ path: join(folder, EXPORT_FILES[kind]), chunks: exportChunks(analysis, kind) })),
+    kinds.map((kind) => ({
+      path: join(folder, EXPORT_FILES[kind]),
+      chunks: exportChunks(analysis, kind),
+      signature: SIGNATURES[kind],
+    })),
     inputPaths,
     checkpoint,
   );

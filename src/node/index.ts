@@ -6,6 +6,7 @@ import { reportWithHints, withHints } from './hints';
 import { parseOptions } from '../core/parse-options';
 import type { Options, OptionsInput } from '../core/options';
 import type { Sources, TableData } from '../core/formats/source';
+import { passedOn } from '../core/report/without-rows';
 import type { Report } from '../core/report/report';
 import { findFiles, inputPaths } from './find-files';
 import { writeExports } from './exports';
@@ -83,7 +84,7 @@ export class Session {
       const checkpoint = (): void => signal?.throwIfAborted();
       const analysis = await this.#service.analyze(complete, context, inMemory).finally(checkpoint);
       const paths = inputPaths(complete).filter((path) => !Object.hasOwn(inMemory, path));
-      const report = reportWithHints(analysis.report, asOption);
+      const report = reportWithHints(passedOn(analysis.report, complete), asOption);
       if (out !== undefined) await writeExports({ ...analysis, report }, out, paths, checkpoint);
       return { report, rows: () => rowsOf(analysis) };
     } catch (error) {

@@ -1,15 +1,18 @@
-import { randomBytes } from 'node:crypto';
 import { existsSync, renameSync, rmSync } from 'node:fs';
-import { mkdir, open, realpath, stat, writeFile } from 'node:fs/promises';
-import { basename, dirname, join } from 'node:path';
+import { type FileHandle, mkdir, open, realpath, stat, writeFile } from 'node:fs/promises';
+import { dirname } from 'node:path';
 import { onExit } from 'signal-exit';
 import { InputError } from '../core/runtime/errors';
+import { clearAbandonedDrafts, draftPath } from './drafts';
 import { fileError } from './file-errors';
 import { withFolderLock } from './folder-lock';
+import { isForeign, refuseInput } from './own-files';
 
 export interface Output {
   path: string;
   chunks: AsyncIterable<string> | Iterable<string>;
+  /** How such a file starts. One that is there and starts otherwise is not ours to replace. */
+  signature?: RegExp;
 }
 
 interface Draft {
@@ -37,6 +40,20 @@ function moveIn(drafts: Draft[]): void {
   for (const { path } of drafts) rmSync(`${path}.old`, { force: true });
 }
 
+/** A new file that, from its first byte, only those can read who could read the one that it replaces. */
+async function openLike(path: string, replaced: string): Promise<FileHandle> {
+  const old = await stat(replaced).catch(() => null);
+  const handle = await open(path, 'wx', old ? 0o600 : undefined);
+  if (!old) return handle;
+  // Only root may give a file away, and some disks keep neither owners nor modes.
+  await handle
+    .chown(old.uid, old.gid)
+    .catch(() => handle.chown(-1, old.gid))
+    .catch(() => undefined);
+  await handle.chmod(old.mode & 0o777).catch(() => undefined);
+  return handle;
+}
+
 async function* checked(chunks: Output['chunks'], checkpoint?: () => void): AsyncGenerator<string> {
   for await (const chunk of chunks) {
     checkpoint?.();
@@ -59,6 +76,13 @@ export async function writeWhole(
   const stopWatching = onExit(discard);
   let current = '';
   try {
+    for (const { path, signature } of outputs) {
+      current = path;
+      if (signature && (await isForeign(path, signature)))
+        throw new InputError(
+          `Writing ${path} would replace a file that covshift did not write; move it, or choose another place.`,
+        );
+    }
     for (const { path, chunks } of outputs) {
       current = path;
       if (await isStream(path)) {
@@ -69,9 +93,10 @@ export async function writeWhole(
       const folder = dirname(destination);
       // A recursive mkdir fails on a Windows drive's root, although it exists.
       if (!(await stat(folder).catch(() => null))?.isDirectory()) await mkdir(folder, { recursive: true });
-      const draft = join(folder, `.${basename(destination)}.${randomBytes(6).toString('hex')}.tmp`);
+      if (drafts.length === 0) await clearAbandonedDrafts(folder);
+      const draft = draftPath(destination);
       drafts.push({ path: draft, destination });
-      const handle = await open(draft, 'wx');
+      const handle = await openLike(draft, destination);
       await writeFile(handle, checked(chunks, checkpoint)).finally(() => handle.close());
     }
     const finish = (): void => {
@@ -92,17 +117,4 @@ export async function writeWhole(
 async function isStream(path: string): Promise<boolean> {
   const stats = await stat(path).catch(() => null);
   return stats !== null && !stats.isFile();
-}
-
-/** Compares the files themselves, since a link or another letter case gives one file two names. */
-async function refuseInput(path: string, inputPaths: string[]): Promise<void> {
-  const identify = (file: string): Promise<string | null> =>
-    stat(file, { bigint: true }).then(
-      (stats) => (stats.isFile() ? [stats.dev, stats.ino].join(':') : null),
-      () => null,
-    );
-  const [output, ...inputs] = await Promise.all([path, ...inputPaths].map(identify));
-  if (output !== null && inputs.includes(output)) {
-    throw new InputError(`Writing ${path} would overwrite an input file; choose another place.`);
-  }
 }

@@ -1,6 +1,7 @@
 import type { Analysis, Progress } from '../core/service/analysis';
 import { Cancelled, InputError } from '../core/runtime/errors';
 import { loadColumns } from '../core/table/columns/load-columns';
+import { passedOn } from '../core/report/without-rows';
 import type { Report } from '../core/report/report';
 import type { Sources } from '../core/formats/source';
 import { exportChunks, writeExport } from '../node/exports';
@@ -74,7 +75,7 @@ export class AnalysisService {
     const paths = [files.train, files.test, files.labels, files.testLabels].flatMap((file) =>
       file && 'path' in file ? [file.path] : [],
     );
-    this.latest = { analysis, version, paths };
+    this.latest = { analysis: { ...analysis, report: passedOn(analysis.report, options) }, version, paths };
     return analysis.report;
   }
 

@@ -1,6 +1,6 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { beforeAll, describe, expect, test } from 'vitest';
@@ -20,6 +20,7 @@ import {
 } from './run-cli.mjs';
 
 const scratch = scratchFolders();
+const OLD_REPORT = '{ "schemaVersion": 1, "old": true }';
 const numbers = (rows, name) => rows.map((row) => Number(row[name].replace('inf', 'Infinity')));
 const total = (values) => values.reduce((sum, value) => sum + value, 0);
 
@@ -160,7 +161,7 @@ test.skipIf(process.platform === 'win32').each([
   ['by itself', {}],
   ['as a child, for a small heap', { NODE_OPTIONS: '--max-old-space-size=100' }],
 ])('Ctrl-C leaves the old exports and no drafts, when the command runs %s', async (_, env) => {
-  const folder = scratch({ ...pairFiles(), 'out/report.json': 'old' });
+  const folder = scratch({ ...pairFiles(), 'out/report.json': OLD_REPORT });
   const names = () => readdirSync(join(folder, 'out')).sort();
   // A pipe that nobody reads holds the command up among its exports.
   execFileSync('mkfifo', [join(folder, 'out/weights.csv')]);
@@ -177,6 +178,37 @@ test.skipIf(process.platform === 'win32').each([
   expect(signal === 'SIGINT' || status === 130).toBe(true);
   expect([names(), readFileSync(join(folder, 'out/report.json'), 'utf8')]).toEqual([
     ['report.json', 'weights.csv'],
-    'old',
+    OLD_REPORT,
   ]);
+});
+
+test.skipIf(process.platform !== 'linux')('a command that is killed leaves no child running', async () => {
+  const folder = scratch({ ...pairFiles({}, 60), 'out/report.json': OLD_REPORT });
+  execFileSync('mkfifo', [join(folder, 'out/weights.csv')]);
+  const args = [CLI, ...'analyze train.csv test.csv --no-target --out out'.split(' ')];
+  const env = { ...process.env, NODE_OPTIONS: '--max-old-space-size=100' };
+  const parent = spawn(process.execPath, args, { cwd: folder, env });
+  // The pipes close only once the child, which shares them, has ended too.
+  const closed = once(parent, 'close');
+  while (readdirSync(join(folder, 'out')).length === 2 && parent.exitCode === null) await setTimeout(20);
+  parent.kill('SIGKILL');
+  expect(await closed).toEqual([null, 'SIGKILL']);
+  expect(readdirSync(join(folder, 'out')).sort()).toEqual(['report.json', 'weights.csv']);
+});
+
+test("a file of the user's own stops the exports, but an earlier run's are replaced", () => {
+  const classes = (name) => toCsv(makeRows(80, name).map((row) => ({ ...row, y: row.y > 0 ? 'a|b' : 'a' })));
+  const folder = scratch({
+    'train.csv': classes('train'),
+    'test.csv': classes('test'),
+    'out/model.json': '{}',
+  });
+  const run = () => covshift(folder, 'analyze train.csv test.csv --target y --basis linear --out out');
+  expect(run()).toMatchObject({ status: 2, stderr: expect.stringMatching(/model\.json would replace/) });
+  expect(readdirSync(join(folder, 'out'))).toEqual(['model.json']);
+  rmSync(join(folder, 'out/model.json'));
+  expect([run().status, run().status]).toEqual([0, 0]);
+  const sets = new Set(readCsv(folder, 'out/predictions.csv').map((row) => row.classes));
+  expect(['a', 'a\\|b', 'a|a\\|b']).toEqual(expect.arrayContaining([...sets].filter(Boolean)));
+  expect(sets).toContain('a\\|b');
 });

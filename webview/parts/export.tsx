@@ -3,7 +3,7 @@ import type { PartialReport } from '../../src/core/report/report';
 import type { ExportKind } from '../../src/protocol';
 import { usePage, type WithReport } from '../frame/context';
 import type { Section } from '../frame/section';
-import { Button } from '../ui/toolkit';
+import { Button, Checkbox } from '../ui/toolkit';
 import { Aside } from '../widgets/sentences';
 
 interface Export {
@@ -57,16 +57,25 @@ function Exports({ report }: WithReport): VNode {
     ({ applies }) => view.status !== 'cancelled' && (!applies || applies(report)),
   );
   return (
-    <div class="grid offers">
-      {offered.map(({ kind, label, use }) => (
-        <Offer key={kind} label={label} use={use} onClick={() => host?.send({ type: 'export', kind })} />
-      ))}
-      <Offer
-        label="Save analysis"
-        use="These settings, to reopen here or to run in a pipeline."
-        onClick={() => host?.send({ type: 'save' })}
-      />
-    </div>
+    <>
+      <div class="grid offers">
+        {offered.map(({ kind, label, use }) => (
+          <Offer key={kind} label={label} use={use} onClick={() => host?.send({ type: 'export', kind })} />
+        ))}
+        <Offer
+          label="Save analysis"
+          use="These settings, to reopen here or to run in a pipeline."
+          onClick={() => host?.send({ type: 'save' })}
+        />
+      </div>
+      {host && (
+        <Checkbox
+          label="Put rows’ values and ids into the HTML and JSON reports"
+          checked={host.options.includeRows}
+          onChange={(includeRows) => host.change({ includeRows })}
+        />
+      )}
+    </>
   );
 }
 

@@ -99,7 +99,7 @@ export function wildCells(
         (value) => value !== null && Math.max(value - max, min - value) > WILD_CELL_SPANS * (max - min),
       );
       if (typeof wild !== 'number') return [];
-      const reason = `A test value of ${quoteColumn(name)}, ${formatNumber(wild)}, lies far outside its training range, and that row's error could rule the mean.`;
+      const reason = `A test value of ${quoteColumn(name)} lies far outside its training range, and that row's error could rule the mean.`;
       return [{ kind: 'wild-values', reason }];
     })
     .slice(0, 1);

@@ -1,4 +1,6 @@
+import { spawnSync } from 'node:child_process';
 import {
+  chmodSync,
   linkSync,
   lstatSync,
   mkdirSync,
@@ -7,10 +9,12 @@ import {
   rmSync,
   symlinkSync,
   utimesSync,
+  writeFileSync,
 } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { expect, test } from 'vitest';
+import { draftPath } from '../../../src/node/drafts';
 import { withFolderLock } from '../../../src/node/folder-lock';
 import { writeWhole } from '../../../src/node/write-whole';
 import { scratchFolders } from '../../support/scratch.mjs';
@@ -59,7 +63,33 @@ test('a place that cannot be written is named with the cause', async () => {
   );
 });
 
+test('nothing is written into a folder of parts, by any of its names', async () => {
+  const folder = scratch({ 'parts/a.csv': 'mine' });
+  symlinkSync(join(folder, 'parts'), join(folder, 'link'), 'junction');
+  for (const name of ['parts/a.csv', 'parts/new.csv', 'link/deep/new.csv'])
+    await expect(
+      writeWhole([{ path: join(folder, name), chunks: ['x'] }], [join(folder, 'parts')]),
+    ).rejects.toThrow('input folder');
+  expect(contents(join(folder, 'parts'))).toEqual({ 'a.csv': 'mine' });
+});
+
+test("a killed run's drafts are cleared, and a running one's are not", async () => {
+  const folder = scratch();
+  const live = draftPath(join(folder, 'a'));
+  const dead = live.replace(`-${process.pid}-`, `-${spawnSync(process.execPath, ['-v']).pid}-`);
+  for (const path of [live, dead, `${dead}.old`]) writeFileSync(path, 'half');
+  await writeWhole([{ path: join(folder, 'b'), chunks: ['new'] }]);
+  expect(contents(folder)).toEqual({ [basename(live)]: 'half', b: 'new' });
+});
+
 if (process.platform !== 'win32') {
+  test.each([0o600, 0o664])('a replaced file keeps its permissions', async (mode) => {
+    const path = join(scratch({ a: 'old' }), 'a');
+    chmodSync(path, mode);
+    await writeWhole([{ path, chunks: ['new'] }]);
+    expect([lstatSync(path).mode & 0o777, readFileSync(path, 'utf8')]).toEqual([mode, 'new']);
+  });
+
   test('a symbolic link stays one', async () => {
     const folder = scratch({ real: 'old' });
     symlinkSync('real', join(folder, 'link'));

@@ -87,7 +87,9 @@ function Labels({ report }: WithReport): VNode | null {
   if (!labelling || !lead) return null;
   const { rows } = labelling;
   const entered = new Set(host?.options.enteredLabels.map(({ row }) => row));
-  const shown = rows.slice(0, rows.findLastIndex(({ row }) => entered.has(row)) + 1 + ROWS_AHEAD + extra);
+  const count = rows.findLastIndex(({ row }) => entered.has(row)) + 1 + ROWS_AHEAD + extra;
+  // A report that is passed on has no cells to show.
+  const shown = labelling.columns.length > 0 ? rows.slice(0, count) : [];
   const unfinished = labelling.labelledRows < data.test.rows;
   return (
     <>

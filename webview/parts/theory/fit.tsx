@@ -39,7 +39,7 @@ export function Fit({ report, profile, index }: FitProps): VNode | null {
     points: points[side].map((point) => ({
       x: point.x,
       y: point.y,
-      note: `line ${formatCount(point.line)}`,
+      note: point.row < 0 ? 'the mean of a few rows' : `line ${formatCount(point.line)}`,
     })),
     onPick: host ? (picked): void => open(side, points[side][picked].row) : undefined,
   });
