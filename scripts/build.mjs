@@ -40,6 +40,7 @@ const BUNDLES = {
   charsets: { ...node, entryPoints: [LIBRARIES.charsets] },
   panel: { ...browser, entryPoints: ['webview/panel.tsx'] },
   report: { ...browser, entryPoints: ['webview/report.tsx'] },
+  monitor: { ...browser, entryPoints: ['webview/monitor/panel.tsx'] },
   lab: { ...browser, entryPoints: ['webview/lab/main.tsx'] },
 };
 

@@ -1,23 +1,20 @@
 // Every message between the extension host and a monitor's panel.
-import type { PeekedColumn } from './core/formats/peek';
 import type { MonitorOptions, MonitorOptionsInput } from './core/monitor/options';
 import type { MonitorReport } from './core/monitor/report';
 import type { PanelState } from './protocol';
 
 /** All that the panel shows. The host replays it on every "ready", since hidden webviews drop messages. */
 export interface MonitorState extends Pick<PanelState, 'status' | 'progress' | 'failure' | 'outOfDate'> {
-  /** Lasts across a reload of the window. */
-  id: string;
   /** Files are named by absolute path. */
   options: MonitorOptions;
   /** The reference's, for the controls; empty where it cannot be read. */
-  columns: Pick<PeekedColumn, 'name' | 'type'>[];
+  columns: string[];
   /** During a run, and after one that was cancelled, the last report. */
   report: MonitorReport | null;
 }
 
 export type MonitorPlace = 'reference' | 'batches' | 'testLabels' | 'history';
-export type MonitorExport = 'html' | 'json' | 'csv';
+export type MonitorExport = 'html' | 'report' | 'history';
 export type MonitorChange = Partial<MonitorOptionsInput>;
 
 export type ToMonitor =

@@ -55,10 +55,12 @@ export class Analyses {
   }
 
   /** Shows the analysis that has these options, opening it if need be. */
-  open(options: Options): void {
+  open(options: Options, message?: ToPanel): Session {
     const twin = this.sessions.find((session) => sameOptions(session.options, options));
     twin?.run(options);
-    this.show(twin ?? this.start(options, ''));
+    const session = twin ?? this.start(options, '');
+    this.show(session, message);
+    return session;
   }
 
   show(session: Session, message?: ToPanel): void {

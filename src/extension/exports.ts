@@ -29,8 +29,12 @@ export async function exportAnalysis(
     given ?? (await destinations.ask('Export', destinations.suggest(session.options, EXPORT_FILES[kind])));
   await destinations.refuseInput(destination);
   await withStatus('Exporting', write(session, kind, destination));
+  announceExport(destination, kind === 'html');
+}
+
+export function announceExport(destination: vscode.Uri, isPage: boolean): void {
   // A browser can reach the file only where the extension runs on the user's own machine.
-  const inBrowser = kind === 'html' && destination.scheme === 'file' && !vscode.env.remoteName;
+  const inBrowser = isPage && destination.scheme === 'file' && !vscode.env.remoteName;
   announceFile(`Exported ${vscode.workspace.asRelativePath(destination)}.`, () =>
     inBrowser ? openInBrowser(destination) : vscode.commands.executeCommand('vscode.open', destination),
   );

@@ -5,13 +5,15 @@ import { tableStem } from '../core/formats/file-names';
 import { InputError } from '../core/runtime/errors';
 import type { Options } from '../core/options';
 import { parseAnalysis, serializeAnalysis } from '../node/saved-analysis';
+import { SAVED_MONITOR_SUFFIX } from '../node/saved-monitor';
 import { answered, pick } from './choose/pick';
 import type { Destinations } from './destination';
 import { fileNameOf, mapFiles } from './file-roles';
 import { exists } from './files';
 import { announceFile } from './notify';
 
-const SUFFIX = '.covshift.json';
+const SUFFIXES = { analysis: '.covshift.json', monitor: SAVED_MONITOR_SUFFIX };
+type Kind = keyof typeof SUFFIXES;
 
 const pathOf = (uri: vscode.Uri): string => (uri.scheme === 'file' ? uri.fsPath : uri.path);
 
@@ -20,8 +22,8 @@ export async function saveAnalysis(
   destinations: Destinations,
   given?: vscode.Uri,
 ): Promise<void> {
-  const suggestion = destinations.suggest(options, tableStem(fileNameOf(options.train)) + SUFFIX);
-  const config = given ?? (await chooseConfig(destinations, suggestion));
+  const suggestion = destinations.suggest(options, tableStem(fileNameOf(options.train)) + SUFFIXES.analysis);
+  const config = given ?? (await chooseConfig(destinations, suggestion, 'analysis'));
   await destinations.refuseInput(config);
   const byPath = mapFiles(options, (file) => {
     const uri = vscode.Uri.parse(file);
@@ -35,12 +37,18 @@ export async function saveAnalysis(
 }
 
 /** Only a name with the suffix can be opened again, so one without it is completed. */
-async function chooseConfig(destinations: Destinations, suggestion: vscode.Uri): Promise<vscode.Uri> {
-  const chosen = await destinations.ask('Save analysis', suggestion);
-  const completed = chosen.with({ path: chosen.path.replace(/(\.covshift)?(\.json)?$/i, SUFFIX) });
+export async function chooseConfig(
+  destinations: Destinations,
+  suggestion: vscode.Uri,
+  kind: Kind,
+): Promise<vscode.Uri> {
+  const chosen = await destinations.ask(`Save ${kind}`, suggestion);
+  const completed = chosen.with({
+    path: chosen.path.replace(/(\.covshift(-monitor)?)?(\.json)?$/i, SUFFIXES[kind]),
+  });
   // The dialog asked about replacing a file only under the name that was typed.
   return completed.path !== chosen.path && (await exists(completed))
-    ? chooseConfig(destinations, completed)
+    ? chooseConfig(destinations, completed, kind)
     : completed;
 }
 
@@ -51,7 +59,7 @@ function inStoredCase(path: string): string {
 }
 
 export async function readSavedAnalysis(given?: vscode.Uri): Promise<Options> {
-  const config = given ?? (await chooseSavedAnalysis());
+  const config = given ?? (await chooseSaved('analysis'));
   const document = await vscode.workspace.openTextDocument(config).then(undefined, () => {
     throw new InputError(`Cannot read ${vscode.workspace.asRelativePath(config)}.`);
   });
@@ -62,9 +70,9 @@ export async function readSavedAnalysis(given?: vscode.Uri): Promise<Options> {
   });
 }
 
-async function chooseSavedAnalysis(): Promise<vscode.Uri> {
-  const title = 'Open saved analysis';
-  const found = await vscode.workspace.findFiles(`**/*${SUFFIX}`, '**/node_modules/**');
+export async function chooseSaved(kind: Kind): Promise<vscode.Uri> {
+  const title = `Open saved ${kind}`;
+  const found = await vscode.workspace.findFiles(`**/*${SUFFIXES[kind]}`, '**/node_modules/**');
   const choices = found.map((value) => ({
     label: vscode.workspace.asRelativePath(value),
     icon: 'graph',
@@ -72,8 +80,6 @@ async function chooseSavedAnalysis(): Promise<vscode.Uri> {
   }));
   const browse = { label: 'Browse…', icon: 'folder-opened', value: null };
   const chosen =
-    found.length > 0 ? await pick({ title, placeholder: 'Which analysis?' }, [...choices, browse]) : null;
-  return (
-    chosen ?? answered(await vscode.window.showOpenDialog({ title, filters: { Analyses: ['json'] } }))[0]
-  );
+    found.length > 0 ? await pick({ title, placeholder: `Which ${kind}?` }, [...choices, browse]) : null;
+  return chosen ?? answered(await vscode.window.showOpenDialog({ title, filters: { JSON: ['json'] } }))[0];
 }

@@ -2,14 +2,18 @@
 import * as vscode from 'vscode';
 import { VIEW_TYPE } from './panel';
 
-// A tab's view type is the panel's, after a prefix.
-const isAnalysis = ({ input }: vscode.Tab): boolean =>
-  input instanceof vscode.TabInputWebview && input.viewType.endsWith(VIEW_TYPE);
-
-export const analysisTabs = (label: string): vscode.Tab[] =>
+/** A tab's view type is the panel's, after a prefix. */
+export const tabsOf = (viewType: string, label: string): vscode.Tab[] =>
   vscode.window.tabGroups.all
     .flatMap(({ tabs }) => tabs)
-    .filter((tab) => isAnalysis(tab) && tab.label === label);
+    .filter(
+      (tab) =>
+        tab.label === label &&
+        tab.input instanceof vscode.TabInputWebview &&
+        tab.input.viewType.endsWith(viewType),
+    );
+
+export const analysisTabs = (label: string): vscode.Tab[] => tabsOf(VIEW_TYPE, label);
 
 /** By the tab, since an editor on a binary file or one over 50 MB is hidden from extensions. */
 export function fileInFront(): vscode.Uri | undefined {

@@ -1,9 +1,9 @@
-// The lifecycle that the analysis panel and the lab share.
+// The lifecycle that the analysis panel, the monitor and the lab share.
 import { randomBytes } from 'node:crypto';
 import * as vscode from 'vscode';
 import { reportingErrors } from './notify';
 
-type Bundle = 'panel' | 'lab';
+type Bundle = 'panel' | 'monitor' | 'lab';
 
 /**
  * The host's end of one webview. VS Code destroys a hidden page and loads it again when it is shown, so a

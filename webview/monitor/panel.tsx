@@ -8,8 +8,8 @@ import { useWebview } from '../ui/use-webview';
 import { hostOf } from './host';
 import { MonitorPage } from './page';
 
-/** The host reopens the monitor from `id` and `options` after a reload. */
-type Saved = Partial<Pick<MonitorState, 'id' | 'options'>> & { memory: Memory };
+/** The host reopens the monitor from `options` after a reload. */
+type Saved = Partial<Pick<MonitorState, 'options'>> & { memory: Memory };
 
 function Panel(): VNode {
   const [state, setState] = useState<MonitorState>();
@@ -19,7 +19,7 @@ function Panel(): VNode {
     (message) => {
       setProgress((message.type === 'state' ? message.state : message).progress);
       if (message.type !== 'state') return;
-      save({ id: message.state.id, options: message.state.options });
+      save({ options: message.state.options });
       setState(message.state);
     },
   );

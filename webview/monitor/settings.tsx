@@ -26,12 +26,12 @@ const PLACES: Record<MonitorPlace, [label: string, none: string]> = {
   reference: ['Reference', ''],
   batches: ['Batches', ''],
   testLabels: ['Late labels', 'None'],
-  history: ['History', 'Kept while this tab is open'],
+  history: ['History', 'Not stored'],
 };
 const EXPORTS: Record<MonitorExport, string> = {
   html: 'HTML report',
-  json: 'JSON report',
-  csv: 'History as CSV',
+  report: 'JSON report',
+  history: 'History as CSV',
 };
 
 function Places({ host: { state, send } }: WithHost): VNode {
@@ -88,7 +88,7 @@ interface ColumnListProps extends WithHost {
 }
 
 function ColumnList({ host, label, none, chosen, changeOf }: ColumnListProps): VNode {
-  const names = new Set([...host.state.columns.map(({ name }) => name), chosen ?? ''].filter(Boolean));
+  const names = new Set([...host.state.columns, chosen ?? ''].filter(Boolean));
   const choices = [{ value: '', label: none }, ...[...names].map((name) => ({ value: name, label: name }))];
   return (
     <Dropdown

@@ -147,7 +147,7 @@ export async function withLabelsFound(options: Options): Promise<Options> {
   return name === undefined ? options : { ...options, labels: beside(options.train, name) };
 }
 
-async function settleColumns(rows: Options): Promise<Options> {
+export async function settleColumns(rows: Options): Promise<Options> {
   const chosen = await withSheet(rows);
   const heads = await readHeads(chosen).catch((error: unknown) => {
     if (error instanceof InputError) return null;

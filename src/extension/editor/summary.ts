@@ -2,8 +2,12 @@ import type { PanelState } from '../../protocol';
 
 const LEVEL_ICONS = { ok: 'pass', caution: 'warning', alert: 'error' };
 
-/** An analysis in a few words, with a codicon's name. */
-export function summaryOf({ status, report, failure, outOfDate }: PanelState): {
+interface Summarised extends Pick<PanelState, 'status' | 'failure' | 'outOfDate'> {
+  report: { verdict: { level: keyof typeof LEVEL_ICONS; headline: string } } | null;
+}
+
+/** An analysis or a monitor in a few words, with a codicon's name. */
+export function summaryOf({ status, report, failure, outOfDate }: Summarised): {
   icon: string;
   text: string;
 } {
