@@ -1,0 +1,51 @@
+// Test rows that a join has copied: they repeat an id, or whole rows, far more often than training rows do.
+import { type DataColumn, type Dataset, isNumeric } from '../../table/dataset';
+import { type Cells, findTwins, numberDistinctRows } from '../../table/rows/equal-rows';
+import { mean } from '../../numeric/summary';
+import { sampleIndices, seededRandom } from '../../numeric/random';
+import { type PerSide, perSide } from '../../sides';
+
+export interface Copies {
+  /** The id column, where it is that which repeats. */
+  id: string | null;
+  /** The test rows that repeat an earlier one, ascending. */
+  rows: Uint32Array;
+}
+
+const PROBES = 2000;
+/** The share of the test rows that must have a twin: by their id, and by their inputs. */
+const [LEAST_BY_ID, LEAST_BY_INPUTS] = [0.01, 0.1];
+const FEWEST_COPIES = 5;
+/** Twins must be this many times as common as chance matches. */
+const OVER_CHANCE = 5;
+
+const cellsOf = (column: DataColumn): PerSide<Cells> => (isNumeric(column) ? column.values : column.codes);
+
+const hasGaps = (column: DataColumn): boolean =>
+  isNumeric(column) ? column.values.test.includes(NaN) : column.codes.test.includes(-1);
+
+function copiesIn(key: DataColumn[], byId: boolean): Uint32Array | null {
+  const columns = perSide((side) => key.map((column) => cellsOf(column)[side]));
+  const counts = perSide((side) => columns[side][0].length);
+  const probes = perSide((side) => sampleIndices(counts[side], PROBES, seededRandom(0, 'copies')));
+  const share = (twins: number[]): number => mean(twins.map((twin) => Number(twin >= 0)));
+  const none = new Uint32Array(0);
+  const within = share(findTwins({ train: columns.test, test: columns.test }, { train: probes.test, test: none }).train);
+  if (within < (byId ? LEAST_BY_ID : LEAST_BY_INPUTS)) return null;
+  // Rows of a few discrete inputs match by chance, and then they match training rows too. A share that n rows
+  // never show may still be 3/n.
+  const { train, test } = findTwins(columns, probes);
+  const chance = Math.max(share(train), byId ? 0 : Math.max(share(test), 3 / counts.train));
+  if (within < OVER_CHANCE * chance * Math.max(1, counts.test / counts.train)) return null;
+  const { copies } = numberDistinctRows(columns.test);
+  return copies.length >= FEWEST_COPIES ? copies : null;
+}
+
+export function findCopies({ columns, inputs, id, time, group }: Dataset): Copies | null {
+  const idColumn = columns.find(({ name, present }) => name === id && present.train && present.test);
+  // Ids may start again each day, and row numbers in each part of a file, so the inputs must repeat with them.
+  const key = [...(idColumn && !hasGaps(idColumn) ? [idColumn] : []), ...inputs, ...[time, group].filter((column) => column !== null)];
+  const byId = key[0] === idColumn;
+  const rows = copiesIn(key, byId);
+  return rows && { id: byId ? id : null, rows };
+}
