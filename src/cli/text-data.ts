@@ -3,7 +3,7 @@ import type { FileSummary } from '../core/table/dataset';
 import { formatCount, listColumns, plural, quoteColumn } from '../core/format';
 import type { Report } from '../core/report/report';
 import type { RowNote } from '../core/row-note';
-import type { ColumnReport } from '../core/shift/result';
+import { type ColumnReport, isComparedInput } from '../core/shift/result';
 import { shorten } from './terminal';
 import { LONGEST_NAME } from './text-cells';
 import { grid, paragraph, section } from './text-layout';
@@ -14,11 +14,12 @@ const ROWS_SHOWN = 5;
 const BAR_CELLS = 10;
 const LONGEST_CHANGE = 48;
 
-function columnRow({ name, effect, shifted, change }: ColumnReport, marksShifted: boolean): string[] {
+function columnRow({ name, effect, psi, shifted, change }: ColumnReport, marksShifted: boolean): string[] {
   const bar = '█'.repeat(Math.round(BAR_CELLS * Math.min(1, effect ?? 0))).padEnd(BAR_CELLS, '·');
   return [
     shorten(name, LONGEST_NAME),
     effect === null ? '' : `${effect.toFixed(2)}  ${bar}`,
+    psi?.toFixed(2) ?? '',
     shifted && marksShifted ? 'shifted' : '',
     shorten(change, LONGEST_CHANGE),
   ];
@@ -26,14 +27,14 @@ function columnRow({ name, effect, shifted, change }: ColumnReport, marksShifted
 
 /** The shifted inputs, or with `details` all of them. */
 export function columnsSection({ columns, shift }: Report, details: boolean): string[] {
-  const inputs = columns.filter(({ role }) => role === 'input');
+  const inputs = columns.filter(isComparedInput);
   const shifted = inputs.filter((column) => column.shifted);
   const listed = details ? inputs : shifted;
   const shown = listed.slice(0, COLUMNS_SHOWN[details ? 'details' : 'brief']);
   const auc = details ? shift.joint?.auc.toFixed(2) : undefined;
   return section(`Columns: ${shifted.length} of ${plural(inputs.length, 'input')} shifted`, [
     ...grid(
-      ['column', 'distance, 0 to 1', '', 'change'],
+      ['column', 'distance, 0 to 1', 'PSI', '', 'change'],
       shown.map((column) => columnRow(column, details)),
     ),
     ...paragraph(

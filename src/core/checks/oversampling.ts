@@ -55,15 +55,22 @@ function madeShares(x: Matrix, scales: number[], random: Random): Shares {
   const metrics = [scales.map(() => 1), scales.map((scale) => scale ** 2)];
   const found = Array.from(sampleIndices(x.rows, PROBES, random), (probe) => {
     const neighbours = new Set(metrics.flatMap((weights) => neighboursOf(x, probe, weights)));
-    const all = [...neighbours].map((row) => rowOf(x, row).map((value, j) => value - x.data[probe * x.cols + j]));
-    const offsets = all.filter((offset) => offset.filter(Boolean).length >= Math.min(FEWEST_DIRECTIONS, x.cols));
+    const all = [...neighbours].map((row) =>
+      rowOf(x, row).map((value, j) => value - x.data[probe * x.cols + j]),
+    );
+    const offsets = all.filter(
+      (offset) => offset.filter(Boolean).length >= Math.min(FEWEST_DIRECTIONS, x.cols),
+    );
     const lengths = offsets.map((offset) => Math.sqrt(dot(offset, offset)));
     const between = offsets.some((a, i) =>
       offsets.some((b, k) => k < i && dot(a, b) < -STRAIGHT * lengths[i] * lengths[k]),
     );
     return { copied: Number(all.some((offset) => !offset.some(Boolean))), between: Number(between) };
   });
-  return { copied: mean(found.map(({ copied }) => copied)), between: mean(found.map(({ between }) => between)) };
+  return {
+    copied: mean(found.map(({ copied }) => copied)),
+    between: mean(found.map(({ between }) => between)),
+  };
 }
 
 export const findOversampling = defineTask(
@@ -95,7 +102,8 @@ export const findOversampling = defineTask(
       const k = byClass.findIndex((own) => own?.[sign] === most);
       const inTest = sharesAmong('test', indicesBetween(0, measured[0].test.length))?.[sign] ?? 0;
       if ((most * rowsOf[k].length) / labels.length < OVER_CHANCE * inTest) continue;
-      const how = sign === 'copied' ? 'have an exact copy' : 'lie on the line between two others, as SMOTE makes them';
+      const how =
+        sign === 'copied' ? 'have an exact copy' : 'lie on the line between two others, as SMOTE makes them';
       const message = `The training rows of ${quoteCell(classNames[k])} look oversampled: about ${formatPercent(most)} ${how}. Scores held out after that look too good; give the rows as they were collected, and oversample only within each fold.`;
       return { code: 'oversampled', severity: 'warning', message, at: { side: 'train', row: rowsOf[k][0] } };
     }

@@ -1,4 +1,5 @@
 import { formatCount, formatNumber, formatPercent, listColumns, plural, quoteColumn } from '../format';
+import { isComparedInput } from '../shift/result';
 import type { Situation } from './situation';
 
 function whereItShifted({ shiftedColumns, report }: Situation): string {
@@ -7,7 +8,7 @@ function whereItShifted({ shiftedColumns, report }: Situation): string {
   if (shiftedColumns.length === 1) return `${opening}, in ${quoteColumn(first.name)} (${first.change}).`;
   const most = listColumns(shiftedColumns.slice(0, 2));
   if (shiftedColumns.length === 2) return `${opening}, in ${most}.`;
-  const inputs = report.columns.filter(({ role }) => role === 'input').length;
+  const inputs = report.columns.filter(isComparedInput).length;
   return `${opening}, most in ${most} (${formatCount(shiftedColumns.length)} of ${plural(inputs, 'column')} moved).`;
 }
 

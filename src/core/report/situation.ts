@@ -2,6 +2,7 @@ import type { Doubt, Evaluation } from '../forecast/result';
 import type { Finding } from '../findings';
 import { worseBy } from '../metrics/catalog';
 import type { MetricId, Options } from '../options';
+import { isShiftedInput } from '../shift/result';
 import { type ChangeSize, sizeOfChange } from './change';
 import type { PartialReport } from './report';
 import { leadOf } from './terms';
@@ -54,9 +55,7 @@ function placeLabels(
 
 export function assess(report: ReportSoFar, options: Options): Situation {
   const { columns, shift, findings, data, classes, doubts = [] } = report;
-  const shiftedColumns = columns
-    .filter(({ role, shifted }) => role === 'input' && shifted)
-    .map(({ name }) => name);
+  const shiftedColumns = columns.filter(isShiftedInput).map(({ name }) => name);
   const evaluation = leadOf(report);
   const estimate = evaluation?.forecast.estimate ?? null;
   const lead = evaluation && estimate !== null ? { ...evaluation, estimate } : null;

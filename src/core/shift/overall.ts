@@ -1,6 +1,6 @@
 import type { Dataset } from '../table/dataset';
 import { plural } from '../format';
-import type { ColumnReport, JointShift, ShiftReport } from './result';
+import { type ColumnReport, isShiftedInput, type JointShift, type ShiftReport } from './result';
 import type { Support } from './support/support';
 
 /** With fewer rows than this on a side, only a gross shift can be seen. */
@@ -26,7 +26,7 @@ export function summarizeShift(
   support: Support | null,
   { setAside = [], failure }: { setAside?: string[]; failure?: string } = {},
 ): ShiftReport {
-  const shifted = columns.filter((column) => column.role === 'input' && column.shifted);
+  const shifted = columns.filter(isShiftedInput);
   const detected = shifted.length > 0 || joint?.detected === true;
   // For a move in the mean, the KS distance of a classifier's score is about 1.5 times its AUC above a half.
   const effect = Math.max(shifted.at(0)?.effect ?? 0, joint?.detected ? 1.5 * (joint.auc - 0.5) : 0);

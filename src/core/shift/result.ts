@@ -31,7 +31,10 @@ export interface ColumnReport extends PerSide<ColumnSide> {
   shifted: boolean;
   /** The largest of KS distance, total variation and the difference in missing rate; null if not compared. */
   effect: number | null;
-  measure: 'ks' | 'total-variation' | 'missing-rate' | null;
+  /** `words` is for free text: the KS distance between a classifier's scores. */
+  measure: 'ks' | 'total-variation' | 'missing-rate' | 'words' | null;
+  /** The population stability index, over the training deciles or the levels, and the gaps. */
+  psi: number | null;
   /** After Holm's correction. */
   pValue: number | null;
   /** How it moved, as a short phrase: "mean 10.5 → 11.2". */
@@ -40,6 +43,12 @@ export interface ColumnReport extends PerSide<ColumnSide> {
   /** Levels that training lacks (the commonest few), and the share of test rows that hold any. */
   unseen: { levels: string[]; share: number } | null;
 }
+
+/** An input, or free text that was tested like one. */
+export const isComparedInput = ({ role, measure }: ColumnReport): boolean =>
+  role === 'input' || measure === 'words';
+
+export const isShiftedInput = (column: ColumnReport): boolean => column.shifted && isComparedInput(column);
 
 /** How well a classifier tells held-out test rows from training rows. */
 export interface JointShift {

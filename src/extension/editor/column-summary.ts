@@ -8,6 +8,7 @@ const MEASURES = {
   ks: 'KS distance',
   'total-variation': 'total variation',
   'missing-rate': 'gap in missing rate',
+  words: 'distance of its words',
 };
 const ROLES = {
   target: 'the target',
@@ -19,10 +20,11 @@ const BARS = '▁▂▃▄▅▆▇█';
 
 /** The Markdown of a header's hover. */
 export function columnSummary(column: ColumnReport, data: DataReport): string {
-  const { name, type, effect, measure, change, unseen } = column;
+  const { name, type, effect, measure, psi, change, unseen } = column;
   const facts = [
     change,
     effect !== null && measure !== null && `${MEASURES[measure]} ${formatNumber(effect, 2)}`,
+    typeof psi === 'number' && `PSI ${psi.toFixed(2)}`,
     unseen?.levels.length &&
       `new in ${formatPercent(unseen.share)} of test rows: ${listWords(unseen.levels)}`,
   ].filter((fact) => typeof fact === 'string' && fact !== '');
@@ -34,7 +36,7 @@ export function columnSummary(column: ColumnReport, data: DataReport): string {
 }
 
 function standing({ role, reason, shifted }: ColumnReport): string {
-  if (role === 'ignored') return reason ? `left out (${reason})` : 'left out';
+  if (role === 'ignored') return `left out${reason ? ` (${reason})` : ''}${shifted ? ', shifted' : ''}`;
   if (role === 'input') return shifted ? 'shifted' : 'not shifted';
   return shifted ? `${ROLES[role]}, shifted` : ROLES[role];
 }

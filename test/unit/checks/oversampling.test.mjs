@@ -11,7 +11,7 @@ function check({ make, width = 4, seed = 1, rare = (row) => row }) {
   const made = draws(make ? 360 : 0, (i) => {
     const row = few[i % few.length];
     const distance = (other) => Math.hypot(...other.map((value, j) => value - row[j]));
-    return make(row, few.toSorted((a, b) => distance(a) - distance(b))[1 + (i % 7) % 5], random());
+    return make(row, few.toSorted((a, b) => distance(a) - distance(b))[1 + ((i % 7) % 5)], random());
   });
   const rows = { train: [...many, ...few, ...made], test: [...rowsOf(300, 0), ...rowsOf(150, 1).map(rare)] };
   const cells = (side, j) => Float64Array.from(rows[side], (row) => +row[j].toFixed(3));

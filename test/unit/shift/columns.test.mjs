@@ -135,3 +135,71 @@ test('an outer bin says how far the values beyond it go', async () => {
   expect(distribution.labels.at(-1)).toMatch(/^≥ .* \(up to 250(\.0*)?\)$/);
   expect(distribution.labels[0]).toMatch(/^< .* \(down to -40(\.0*)?\)$/);
 });
+
+describe('the population stability index', () => {
+  const indexOf = (p, q) => sum(p.map((share, k) => (q[k] - share) * Math.log(q[k] / share)));
+
+  test('of a normal mean moved by 0.5 is that of its ten bins', async () => {
+    // Φ(z − 0.5) at the standard normal's deciles z.
+    const below = [0, 0.0374, 0.0899, 0.1528, 0.2256, 0.3085, 0.4026, 0.5097, 0.6337, 0.7828, 1];
+    const expected = indexOf(
+      draws(10, () => 0.1),
+      draws(10, (k) => below[k + 1] - below[k]),
+    );
+    const { psi } = await only(gaussian(60_000, 1), gaussian(60_000, 2, 0.5));
+    expect(Math.abs(psi - expected)).toBeLessThan(0.015);
+  });
+
+  test('keeps tied values in one bin, and gives the gaps their own', async () => {
+    const cells = (zeros, ones) => draws(100, (i) => (i < zeros ? 0 : i < zeros + ones ? 1 : NaN));
+    const { psi } = await only(cells(45, 45), cells(20, 50));
+    expect(psi).toBeCloseTo(indexOf([0.45, 0.45, 0.1], [0.2, 0.5, 0.3]), 10);
+  });
+
+  test('of levels counts one that training lacks as 0.01%', async () => {
+    const cells = (a, b) => draws(100, (i) => (i < a ? 'a' : i < a + b ? 'b' : 'c'));
+    const { psi } = await only(cells(70, 30), cells(50, 40));
+    expect(psi).toBeCloseTo(indexOf([0.7, 0.3, 1e-4], [0.5, 0.4, 0.1]), 10);
+  });
+
+  test('is 0 for equal columns, and absent for one that is left out', async () => {
+    expect((await only(gaussian(99, 1), gaussian(99, 1))).psi).toBe(0);
+    expect((await only(gaussian(99, 1), gaussian(99, 2), { role: 'ignored' })).psi).toBeNull();
+  });
+});
+
+describe('free text', () => {
+  const WORDS = 'order late parcel box fine thanks size blue broken quick good price again shop item'.split(
+    ' ',
+  );
+  /** `share` of the texts also hold `word`. Serial numbers go on from one file to the next. */
+  const texts = (seed, share, word = 'refund') => {
+    const random = seededRandom(seed);
+    const words = () => draws(6, () => WORDS[Math.floor(random() ** 2 * WORDS.length)]).join(' ');
+    return draws(400, (i) => `${1000 * seed + i} ${words()} ${random() < share ? word : ''}`);
+  };
+  const asText = { type: 'text', role: 'ignored', reason: 'free text' };
+
+  test.each(['refund', '退'])('has shifted when %s becomes common, and that is a shift', async (word) => {
+    const cells = {
+      x: [gaussian(400, 1), gaussian(400, 2)],
+      note: [texts(1, 0.05, word), texts(2, 0.45, word), asText],
+    };
+    const { columns, findings } = await compare(cells);
+    expect(columns[0]).toMatchObject({ name: 'note', shifted: true, measure: 'words' });
+    expect(Math.abs(columns[0].effect - 0.4)).toBeLessThan(0.1);
+    expect(findings).toMatchObject([
+      { code: 'shifted-column', message: expect.stringContaining(`"${word}" in`) },
+    ]);
+    expect(summarizeShift(datasetOf(cells), columns, null, null)).toMatchObject({
+      detected: true,
+      columns: ['note'],
+    });
+  });
+
+  test('seldom has where nothing changed', async () => {
+    const all = await Promise.all(draws(60, (k) => only(texts(2 * k, 0.2), texts(2 * k + 1, 0.2), asText)));
+    expect(all.every(({ measure }) => measure === 'words')).toBe(true);
+    expect(all.filter(({ shifted }) => shifted).length).toBeLessThanOrEqual(6);
+  });
+});

@@ -32,8 +32,14 @@ describe('a broken input is named', () => {
     [fahrenheit, /^`temp` looks like Fahrenheit in the test rows: × 1.8 \+ 32\.$/],
     [({ wind }) => ({ wind: wind / 1000 }), /^`wind` looks like another unit in the test rows: ÷ 1000\.$/],
     [({ load }) => ({ load: 2.54 * load }), /^`load` .* × 2.54, as from inches to centimetres\.$/],
-    [({ temp }) => ({ temp: +(temp + 9).toFixed(2) }), /^`temp` looks offset in the test rows: \+ (8\.[5-9]|9)/],
-    [({ load }, u) => u() < 0.3 && { load: 1000 * load }, /^`load` .* in (2|3)\d% of the test rows: × 1000\.$/],
+    [
+      ({ temp }) => ({ temp: +(temp + 9).toFixed(2) }),
+      /^`temp` looks offset in the test rows: \+ (8\.[5-9]|9)/,
+    ],
+    [
+      ({ load }, u) => u() < 0.3 && { load: 1000 * load },
+      /^`load` .* in (2|3)\d% of the test rows: × 1000\.$/,
+    ],
     [zeros, /^(2|3)\d% of `temp` is exactly 0 in the test rows, against none in training/],
     [(_, u) => u() < 0.08 && { wind: -999 }, /of `wind` is exactly -999 /],
     [(_, u) => u() < 0.3 && { humidity: 60.12 }, /of `humidity` is exactly 60.12 /],
@@ -42,7 +48,10 @@ describe('a broken input is named', () => {
     [swapped, /^`humidity` and `temp` are swapped in the test rows\.$/],
     [({ sky, crew }) => ({ sky: crew, crew: sky }), /^`crew` and `sky` are swapped/],
     [({ temp, load, wind }) => ({ temp: load, load: wind, wind: 1 * temp }), /`wind`.* (hold|are swapped)/],
-    [() => ({ humidity: weather(() => normal(other)).humidity }), /^`humidity` seems to be on the wrong test rows/],
+    [
+      () => ({ humidity: weather(() => normal(other)).humidity }),
+      /^`humidity` seems to be on the wrong test rows/,
+    ],
   ])('case %#', async (inputs, expected) => {
     expect(await messagesIn(plant({ inputs }))).toEqual([expect.stringMatching(expected)]);
   });
@@ -55,7 +64,10 @@ describe('a broken input is named', () => {
   test('with another one beside it', async () => {
     const inputs = (row, u) => ({ ...fahrenheit(row), ...(u() < 0.3 && { load: 0 }) });
     const { found } = await incidentsIn(plant({ inputs }));
-    expect(found.map(({ kind, columns }) => [kind, ...columns])).toEqual([['unit', 'temp'], ['default', 'load']]);
+    expect(found.map(({ kind, columns }) => [kind, ...columns])).toEqual([
+      ['unit', 'temp'],
+      ['default', 'load'],
+    ]);
   });
 
   test('where two standardised columns are swapped, which only their correlations show', async () => {
@@ -131,7 +143,9 @@ describe('rows copied by a join', () => {
 
   test('are named, with an id or without', async () => {
     const withId = copied((z, isTest, i) => ({ id: `r${i + 600 * isTest}`, a: Math.round(z()), y: z() }));
-    expect(await messagesIn(withId)).toEqual([expect.stringMatching(/^150 of 600 test rows are copies.*`id`/)]);
+    expect(await messagesIn(withId)).toEqual([
+      expect.stringMatching(/^150 of 600 test rows are copies.*`id`/),
+    ]);
     const { found } = await incidentsIn(copied((z) => ({ a: z(), b: z(), y: z() })));
     expect([...found[0].rows.subarray(0, 2)]).toEqual([3, 7]);
   });
@@ -166,7 +180,9 @@ describe('broken predictions', () => {
   test.each(cases)('are named, with or without a shift: case %#', async (classes, prediction, expected) => {
     const { found } = await incidentsIn(plant({ classes, prediction }));
     expect(found).toMatchObject([{ model: 'p', message: expect.stringMatching(expected) }]);
-    expect((await incidentsIn(plant({ classes, prediction, season: 0.7 }))).found).toMatchObject([{ model: 'p' }]);
+    expect((await incidentsIn(plant({ classes, prediction, season: 0.7 }))).found).toMatchObject([
+      { model: 'p' },
+    ]);
   });
 
   test.each([
@@ -178,7 +194,11 @@ describe('broken predictions', () => {
   });
 
   test('are not those of trees, which give one value past the training rows', async () => {
-    const data = simulate((z, isTest, _, a = z() + 5 * isTest) => ({ a, p: Math.min(a, 2).toFixed(1), y: a + z() }));
+    const data = simulate((z, isTest, _, a = z() + 5 * isTest) => ({
+      a,
+      p: Math.min(a, 2).toFixed(1),
+      y: a + z(),
+    }));
     expect(await messagesIn(data)).toEqual([]);
   });
 });

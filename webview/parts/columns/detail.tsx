@@ -20,6 +20,7 @@ const MEASURES: Record<NonNullable<ColumnReport['measure']>, string> = {
   ks: 'the widest gap between the two cumulative distributions (Kolmogorov-Smirnov)',
   'total-variation': 'the share of rows that would have to change level (total variation)',
   'missing-rate': 'the difference in the share of missing values',
+  words: 'how well its words tell test rows from training rows, from 0 to 1',
 };
 
 interface Props extends WithReport {
@@ -87,7 +88,7 @@ function Controls({ column, report, host }: Props & WithHost): VNode {
 
 export function ColumnDetail({ column, report }: Props): VNode {
   const { host } = usePage();
-  const { name, reason, effect, measure, pValue, unseen, distribution } = column;
+  const { name, reason, effect, measure, pValue, psi, unseen, distribution } = column;
   const test = pValue === null ? '' : `; ${pText(pValue)}, corrected for the number of columns`;
   const side = column.train.missing < report.data.train.rows ? 'train' : 'test';
   return (
@@ -104,6 +105,11 @@ export function ColumnDetail({ column, report }: Props): VNode {
       )}
       {effect !== null && measure && (
         <Aside text={`Shift ${effect.toFixed(2)} is ${MEASURES[measure]}${test}.`} />
+      )}
+      {typeof psi === 'number' && (
+        <Aside
+          text={`PSI ${psi.toFixed(3)} is the population stability index, over ${column.type === 'category' ? 'the levels' : 'the training deciles'}; by custom, under 0.1 is stable and over 0.25 a large shift.`}
+        />
       )}
       {host && (
         <LinkButton onClick={() => host.send({ type: 'openCell', address: { side, column: name } })}>

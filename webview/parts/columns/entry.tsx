@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { ColumnReport, Distribution } from '../../../src/core/shift/result';
+import { type ColumnReport, type Distribution, isShiftedInput } from '../../../src/core/shift/result';
 import { SIDES, type Side } from '../../../src/core/sides';
 import { Bar } from '../../widgets/bar';
 import { ROLE_NAMES } from '../../wording';
@@ -37,16 +37,18 @@ interface EntryProps {
 
 export function ColumnEntry({ column, selected, onClick }: EntryProps): VNode {
   const { name, role, shifted, effect, change, reason, distribution } = column;
-  const tag = role === 'input' ? shifted && 'shifted' : ROLE_NAMES[role].toLowerCase();
+  const kind = isShiftedInput(column) ? 'input' : role;
+  const tag = kind === 'input' ? shifted && 'shifted' : ROLE_NAMES[role].toLowerCase();
+  const aside = shifted ? change : (reason ?? change);
   return (
     <button type="button" class="column" aria-current={selected} onClick={onClick}>
       <span class="column-text">
         <span>
           <b title={name}>{name}</b>
-          {tag && <span class={`tag ${role}`}>{tag}</span>}
+          {tag && <span class={`tag ${kind}`}>{tag}</span>}
         </span>
-        <span class="aside" title={reason ?? change}>
-          {reason ?? change}
+        <span class="aside" title={aside}>
+          {aside}
         </span>
       </span>
       {distribution ? <Sparkline distribution={distribution} /> : <span />}

@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { formatCount, plural } from '../../../src/core/format';
 import type { PartialReport } from '../../../src/core/report/report';
-import type { ColumnReport } from '../../../src/core/shift/result';
+import { type ColumnReport, isComparedInput } from '../../../src/core/shift/result';
 import { usePage, type WithReport } from '../../frame/context';
 import type { Section } from '../../frame/section';
 import { TextField } from '../../ui/toolkit';
@@ -16,7 +16,7 @@ import { useReveal } from './reveal';
 const PAGE_SIZE = 10;
 
 function summaryOf({ columns, shift }: PartialReport): string {
-  const inputs = columns.filter(({ role }) => role === 'input');
+  const inputs = columns.filter(isComparedInput);
   const shifted = inputs.filter((column) => column.shifted).length;
   const count = `${shifted ? formatCount(shifted) : 'None'} of ${plural(inputs.length, 'input')} shifted.`;
   const joint = shift?.joint;

@@ -7,7 +7,9 @@ import { INDEPENDENT } from '../weights/design-effect';
 import { compareLevels, countGaps } from './compare-levels';
 import { compareNumbers } from './compare-numbers';
 import type { Comparison, ShiftTest } from './comparison';
-import type { ColumnReport } from '../result';
+import { compareWords, sampleTexts } from './compare-words';
+import { type ColumnReport, isShiftedInput } from '../result';
+import { TEXT } from '../../table/roles/left-out';
 import { withSameValues } from './same-values';
 import { holm, missingRateTest } from './significance';
 import { dependentUnits, designEffects } from './units';
@@ -20,6 +22,7 @@ const MEASURE_NAMES = {
   ks: 'KS distance',
   'total-variation': 'total variation',
   'missing-rate': 'difference',
+  words: 'KS distance of a classifier’s scores',
 };
 
 interface Compared {
@@ -31,7 +34,10 @@ interface Compared {
 const isTested = ({ role }: DataColumn): boolean =>
   role === 'input' || role === 'target' || role === 'prediction';
 
-function compareValues(
+/** No model of ours takes free text, but the user's may. */
+const isFreeText = ({ reason }: DataColumn): boolean => reason === TEXT.reason;
+
+async function compareValues(
   column: DataColumn,
   designEffect: PerSide<number>,
   executor: Executor,
@@ -45,7 +51,9 @@ function compareValues(
       designEffect,
     });
   }
-  if (!isTested(column) || column.type === 'text') return Promise.resolve(countGaps(column.codes));
+  if (isFreeText(column))
+    return { ...countGaps(column.codes), ...(await executor.run(compareWords, sampleTexts(column))) };
+  if (!isTested(column) || column.type === 'text') return countGaps(column.codes);
   return executor.run(compareLevels, {
     codes: column.codes,
     levels: column.levels,
@@ -68,7 +76,9 @@ function testsOf(
 
 /** The inputs' tests are corrected together; the target and the prediction each stand alone. */
 function correctInputs(all: Compared[]): void {
-  const tests = all.flatMap((one) => (one.column.role === 'input' ? one.tests : []));
+  const tests = all.flatMap((one) =>
+    one.column.role === 'input' || isFreeText(one.column) ? one.tests : [],
+  );
   holm(tests.map((test) => test.pValue)).forEach((adjusted, i) => (tests[i].pValue = adjusted));
 }
 
@@ -94,15 +104,20 @@ function judge({ column, comparison, tests }: Compared, rows: PerSide<number>): 
       lead?.measure === 'missing-rate' ? `missing ${missing.train} → ${missing.test}` : comparison.change,
     train,
     test,
+    // A test row without a label or a prediction has not shifted.
+    psi: column.role === 'input' || test.missing === 0 ? comparison.psi : null,
     distribution,
     unseen,
   };
 }
 
+const rankOfRole = (column: ColumnReport): number =>
+  isShiftedInput(column) ? 0 : ROLE_ORDER.indexOf(column.role);
+
 /** Equal effects go by name, so that the order of a file's columns decides nothing. */
 function byRank(a: ColumnReport, b: ColumnReport): number {
   return (
-    ROLE_ORDER.indexOf(a.role) - ROLE_ORDER.indexOf(b.role) ||
+    rankOfRole(a) - rankOfRole(b) ||
     Number(b.shifted) - Number(a.shifted) ||
     (b.effect ?? -1) - (a.effect ?? -1) ||
     (a.name < b.name ? -1 : 1)
@@ -114,8 +129,8 @@ function findingsOn({ name, role, shifted, change, measure, effect }: ColumnRepo
   const size = `${MEASURE_NAMES[measure]} ${formatNumber(effect, 2)}`;
   return [
     {
-      code: role === 'input' ? 'shifted-column' : 'shifted-prediction',
-      severity: role === 'input' ? 'warning' : 'info',
+      code: role === 'prediction' ? 'shifted-prediction' : 'shifted-column',
+      severity: role === 'prediction' ? 'info' : 'warning',
       message: `${quoteColumn(name)} shifted from the training rows to the test rows: ${change} (${size}).`,
       at: { side: 'test', column: name },
     },

@@ -4,6 +4,7 @@ import { sum } from '../../numeric/summary';
 import { type PerSide, perSide } from '../../sides';
 import { type Comparison, MOST_BINS } from './comparison';
 import { testDependentLevels } from './level-test';
+import { levelsStabilityIndex } from './stability-index';
 import type { ColumnSide, Distribution } from '../result';
 
 const UNSEEN_LEVELS_SHOWN = 5;
@@ -71,6 +72,7 @@ export function countGaps(codes: PerSide<Int32Array>): Comparison {
     change: '',
     distribution: null,
     unseen: null,
+    psi: null,
     valueTest: null,
     constantInTraining: false,
   };
@@ -98,6 +100,7 @@ export const compareLevels = defineTask(
       change: comparable ? describeChange(shares, levels) : '',
       distribution: commonestLevels(shares, levels),
       unseen: unseenLevels(shares, levels),
+      psi: filled.train > 0 ? levelsStabilityIndex(shares) : null,
       valueTest: comparable ? testDependentLevels(counts, designEffect) : null,
       constantInTraining: filled.train > 0 && counts.train.includes(filled.train),
     };

@@ -7,6 +7,7 @@ import { totalsOf } from './column-kernels';
 import type { Comparison } from './comparison';
 import { histogram } from './histogram';
 import { ksTest } from './ks-distance';
+import { numbersStabilityIndex } from './stability-index';
 import type { ColumnSide } from '../result';
 
 const EXTREME_EXPONENT = 140;
@@ -70,11 +71,13 @@ export const compareNumbers = defineTask(
       max: Math.max(train.max ?? -Infinity, test.max ?? -Infinity),
     };
     const filled = perSide((side) => values[side].length - sides[side].missing);
+    const gaps = perSide((side) => sides[side].missing / values[side].length);
     return {
       ...sides,
       change: describeChange(sides, isDate),
       distribution: filled.train + filled.test > 0 ? histogram(values, samples, range, isDate) : null,
       unseen: null,
+      psi: tested && filled.train > 0 ? numbersStabilityIndex(values, gaps) : null,
       valueTest:
         tested && filled.train > 0 && filled.test > 0
           ? ksTest({ values, samples, filled, designEffect })

@@ -10,7 +10,7 @@ export interface ShiftTest {
 /** What one column's values say, before the columns are judged together. */
 export interface Comparison extends Pick<
   ColumnReport,
-  'train' | 'test' | 'change' | 'distribution' | 'unseen'
+  'train' | 'test' | 'change' | 'distribution' | 'unseen' | 'psi'
 > {
   /** Of the values that are not missing; null where a side has none, or where no test was asked for. */
   valueTest: ShiftTest | null;

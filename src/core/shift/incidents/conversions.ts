@@ -101,7 +101,11 @@ const FEWEST_GRID_VALUES = 5;
  * Whether the test values fall between the training values, and on them once the conversion is undone, as whole
  * numbers do. A real change keeps to the grid.
  */
-export function restoresGrid({ factor, offset }: Conversion, usual: Float64Array, test: Float64Array): boolean {
+export function restoresGrid(
+  { factor, offset }: Conversion,
+  usual: Float64Array,
+  test: Float64Array,
+): boolean {
   const tolerance = 1e-6 * Math.sqrt(variance(quantilesOf(usual)));
   const shareOnGrid = (values: Float64Array): number => {
     const within = values.filter((value) => value > usual[0] && value < usual[usual.length - 1]);

@@ -30,7 +30,9 @@ function copiesIn(key: DataColumn[], byId: boolean): Uint32Array | null {
   const probes = perSide((side) => sampleIndices(counts[side], PROBES, seededRandom(0, 'copies')));
   const share = (twins: number[]): number => mean(twins.map((twin) => Number(twin >= 0)));
   const none = new Uint32Array(0);
-  const within = share(findTwins({ train: columns.test, test: columns.test }, { train: probes.test, test: none }).train);
+  const within = share(
+    findTwins({ train: columns.test, test: columns.test }, { train: probes.test, test: none }).train,
+  );
   if (within < (byId ? LEAST_BY_ID : LEAST_BY_INPUTS)) return null;
   // Rows of a few discrete inputs match by chance, and then they match training rows too. A share that n rows
   // never show may still be 3/n.
@@ -44,7 +46,11 @@ function copiesIn(key: DataColumn[], byId: boolean): Uint32Array | null {
 export function findCopies({ columns, inputs, id, time, group }: Dataset): Copies | null {
   const idColumn = columns.find(({ name, present }) => name === id && present.train && present.test);
   // Ids may start again each day, and row numbers in each part of a file, so the inputs must repeat with them.
-  const key = [...(idColumn && !hasGaps(idColumn) ? [idColumn] : []), ...inputs, ...[time, group].filter((column) => column !== null)];
+  const key = [
+    ...(idColumn && !hasGaps(idColumn) ? [idColumn] : []),
+    ...inputs,
+    ...[time, group].filter((column) => column !== null),
+  ];
   const byId = key[0] === idColumn;
   const rows = copiesIn(key, byId);
   return rows && { id: byId ? id : null, rows };

@@ -55,7 +55,7 @@ function isFiller(value: number, usual: Float64Array): boolean {
 function standsApart({ value, share }: Spike, usual: Float64Array, test: Float64Array): boolean {
   const edge = clamp(value, usual[0], usual[usual.length - 1]);
   const between = test.filter((other) => (other - value) * (other - edge) < 0);
-  return edge !== value && isFiller(value, usual) && between.length < (MOST_BESIDE ** 2 * share) * test.length;
+  return edge !== value && isFiller(value, usual) && between.length < MOST_BESIDE ** 2 * share * test.length;
 }
 
 export function proposeDefault({ place, train, test }: Suspect): Proposal | null {
@@ -65,31 +65,41 @@ export function proposeDefault({ place, train, test }: Suspect): Proposal | null
   const { value, share, usualShare } = spike;
   const gain = gainOf(spike);
   const filler = !train.levels && isFiller(value, train.sorted);
-  if (gain < (filler ? LEAST_GAIN : LEAST_ODD_GAIN) || (next && gainOf(next) > MOST_BESIDE * gain)) return null;
+  if (gain < (filler ? LEAST_GAIN : LEAST_ODD_GAIN) || (next && gainOf(next) > MOST_BESIDE * gain))
+    return null;
 
   const [usualRest, rest] = [train, test].map(({ sorted }) => sorted.filter((other) => other !== value));
   const isRestAsBefore =
-    distanceBetween(usualRest, rest) <= Math.max(chanceDistance(usualRest.length, rest.length), MOST_BESIDE * gain);
+    distanceBetween(usualRest, rest) <=
+    Math.max(chanceDistance(usualRest.length, rest.length), MOST_BESIDE * gain);
   const values = train.levels || share < GROWTH * usualShare ? 0 : distinctOf(train.sorted).length;
   const isApart = values >= SCALE_VALUES && standsApart(spike, train.sorted, test.sorted);
   const isNew = isApart || values >= Math.min(MEASUREMENT_VALUES, train.sorted.length / 2);
   // One value in every row may be one day's or one site's.
-  const isPlain = isApart || isNew && (rest.length > 0 ? isRestAsBefore : filler);
-  const fault = (ambiguous: boolean): InputFault => ({ kind: 'default', places: [place], ...spike, ambiguous });
+  const isPlain = isApart || (isNew && (rest.length > 0 ? isRestAsBefore : filler));
+  const fault = (ambiguous: boolean): InputFault => ({
+    kind: 'default',
+    places: [place],
+    ...spike,
+    ambiguous,
+  });
   return {
     plainRepair: isPlain ? test.values.map((own) => (own === value ? NaN : own)) : null,
     judge({ isCalm, testimony }) {
       if (isCalm ? isPlain : isApart && rest.length > 0) return fault(false);
       if (isCalm) {
         const isOdd = values >= SCALE_VALUES && rest.length > 0 && gain >= LEAST_ODD_GAIN;
-        return isRestAsBefore && (isOdd ? !bearsOut(testimony()) : contradicts(testimony())) ? fault(!isNew) : null;
+        return isRestAsBefore && (isOdd ? !bearsOut(testimony()) : contradicts(testimony()))
+          ? fault(!isNew)
+          : null;
       }
       if (!isNew || bearsOut(testimony())) return null;
       const { errors, usualError } = testimony();
       const errorOn = (holds: boolean): number =>
         meanOfKnown(errors.filter((_, i) => (test.values[i] === value) === holds));
       const disagrees = errorOn(true) > DISAGREEMENT * Math.max(usualError, errorOn(false) || 0);
-      const isTelling = rest.length > 0 ? (isPlain && gain >= LEAST_ODD_GAIN) || disagrees : filler && disagrees;
+      const isTelling =
+        rest.length > 0 ? (isPlain && gain >= LEAST_ODD_GAIN) || disagrees : filler && disagrees;
       return isTelling ? fault(false) : null;
     },
   };

@@ -5,7 +5,7 @@ import { countBelow } from '../../numeric/summary';
 /** The Kolmogorov-Smirnov distance; 0 where either sample is empty. */
 export function distanceBetween(a: Float64Array, b: Float64Array): number {
   let largest = 0;
-  for (let i = 0, j = 0; i < a.length && j < b.length; ) {
+  for (let i = 0, j = 0; i < a.length && j < b.length;) {
     const value = Math.min(a[i], b[j]);
     while (a[i] === value) i++;
     while (b[j] === value) j++;
@@ -27,7 +27,9 @@ export function countEqual(sorted: Float64Array, value: number): number {
 
 /** The share of the sample below `value`, with ties counted half. A gap stays one. */
 export function rankIn(sorted: Float64Array, value: number): number {
-  return Number.isNaN(value) ? NaN : (countBelow(sorted, value) + countEqual(sorted, value) / 2) / sorted.length;
+  return Number.isNaN(value)
+    ? NaN
+    : (countBelow(sorted, value) + countEqual(sorted, value) / 2) / sorted.length;
 }
 
 /** The entry nearest to `value`. */

@@ -7,7 +7,16 @@ import type { Executor } from '../../runtime/executor';
 import { findCopies } from './copies';
 import { findInputFaults } from './input-faults';
 import { findPredictionFault, imitate, type Imitation } from './prediction-faults';
-import { cellsOf, columnsOf, inTermsOf, profileColumn, profileInputs, sampleOf, sampleRows, type TrainingProfile } from './profile';
+import {
+  cellsOf,
+  columnsOf,
+  inTermsOf,
+  profileColumn,
+  profileInputs,
+  sampleOf,
+  sampleRows,
+  type TrainingProfile,
+} from './profile';
 import { repair } from './repair';
 import type { Incident } from './result';
 import { copiesSentence, inputSentence, predictionSentence } from './sentences';
@@ -29,7 +38,12 @@ export interface Incidents {
 const MOST_IMITATED = 2;
 
 /** `folds` are of every training row. */
-export async function fitIncidentReference(dataset: Dataset, folds: Folds, seed: number, executor: Executor): Promise<IncidentReference> {
+export async function fitIncidentReference(
+  dataset: Dataset,
+  folds: Folds,
+  seed: number,
+  executor: Executor,
+): Promise<IncidentReference> {
   const profile = profileInputs(dataset.inputs, folds, seed);
   const imitations = dataset.predictions.map(async ({ name, columns }): Promise<[string, Imitation[]]> => {
     const imitated = dataset.columns
@@ -42,13 +56,19 @@ export async function fitIncidentReference(dataset: Dataset, folds: Folds, seed:
   return { profile, imitations: new Map(await Promise.all(imitations)) };
 }
 
-async function brokenInputs(profile: TrainingProfile, dataset: Dataset, sample: Uint32Array, executor: Executor): Promise<Incidents> {
+async function brokenInputs(
+  profile: TrainingProfile,
+  dataset: Dataset,
+  sample: Uint32Array,
+  executor: Executor,
+): Promise<Incidents> {
   const given = columnsOf(profile.inputs, dataset.inputs);
   const test = given.map((column) => cellsOf(column, 'test', sample));
   const faults = await executor.run(findInputFaults, { profile, test });
   let columns = given;
   // Lost values are drawn from the other inputs, so those are restored first.
-  const isLoss = ({ kind }: (typeof faults)[number]): number => Number(kind === 'default' || kind === 'misaligned');
+  const isLoss = ({ kind }: (typeof faults)[number]): number =>
+    Number(kind === 'default' || kind === 'misaligned');
   const found = faults
     .toSorted((a, b) => isLoss(a) - isLoss(b))
     .map((fault): Incident => {
@@ -63,7 +83,10 @@ async function brokenInputs(profile: TrainingProfile, dataset: Dataset, sample: 
         ambiguous: fault.ambiguous,
       };
     });
-  return { found, repaired: found.length > 0 ? dataset.inputs.map((input) => columns[given.indexOf(input)]) : null };
+  return {
+    found,
+    repaired: found.length > 0 ? dataset.inputs.map((input) => columns[given.indexOf(input)]) : null,
+  };
 }
 
 /** `sample` holds test rows whose inputs are sound. */
@@ -85,23 +108,43 @@ async function brokenPredictions(
     const all = indicesBetween(0, dataset.files.test.rows);
     const given = inTermsOf(imitation.column, cellsOf(column, 'test', all));
     const rows = 'value' in fault ? all.filter((row) => given[row] === fault.value) : all;
-    const message = predictionSentence(fault, imitation.column, sampleOf(predictions.values).sorted, rows.length / all.length);
+    const message = predictionSentence(
+      fault,
+      imitation.column,
+      sampleOf(predictions.values).sorted,
+      rows.length / all.length,
+    );
     return [{ kind: fault.kind, model, columns: [column.name], message, rows, ambiguous: false }];
   }
   return [];
 }
 
-export async function findIncidents({ profile, imitations }: IncidentReference, dataset: Dataset, executor: Executor): Promise<Incidents> {
+export async function findIncidents(
+  { profile, imitations }: IncidentReference,
+  dataset: Dataset,
+  executor: Executor,
+): Promise<Incidents> {
   const testRows = dataset.files.test.rows;
   const sample = sampleRows(testRows, profile.inputs.length, profile.seed);
   const { found, repaired } = await brokenInputs(profile, dataset, sample, executor);
   const isBroken = new Uint8Array(testRows);
   for (const { rows } of found) for (const row of rows) isBroken[row] = 1;
   const sound = sample.filter((row) => !isBroken[row]);
-  const ofModels = await Promise.all([...imitations].map((own) => brokenPredictions(profile, own, dataset, sound, executor)));
+  const ofModels = await Promise.all(
+    [...imitations].map((own) => brokenPredictions(profile, own, dataset, sound, executor)),
+  );
   const copies = findCopies(dataset);
   const ofRows: Incident[] = copies
-    ? [{ kind: 'copies', model: null, columns: copies.id === null ? [] : [copies.id], message: copiesSentence(copies, testRows), rows: copies.rows, ambiguous: false }]
+    ? [
+        {
+          kind: 'copies',
+          model: null,
+          columns: copies.id === null ? [] : [copies.id],
+          message: copiesSentence(copies, testRows),
+          rows: copies.rows,
+          ambiguous: false,
+        },
+      ]
     : [];
   return { found: [...found, ...ofModels.flat(), ...ofRows], repaired };
 }

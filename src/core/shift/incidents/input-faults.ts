@@ -19,7 +19,8 @@ function suspectsAmong({ inputs }: TrainingProfile, cells: Sample[]): Suspect[] 
   return inputs
     .flatMap((train, place) => {
       const test = cells[place];
-      if (train.type === 'date' || Math.min(train.sorted.length, test.sorted.length) < FEWEST_VALUES) return [];
+      if (train.type === 'date' || Math.min(train.sorted.length, test.sorted.length) < FEWEST_VALUES)
+        return [];
       const chance = chanceDistance(train.sorted.length, test.sorted.length);
       return { place, train, test, chance, distance: distanceBetween(train.sorted, test.sorted) };
     })
@@ -48,7 +49,8 @@ function faultsInColumns(profile: TrainingProfile, suspects: Suspect[], cells: S
     const { place } = suspect;
     const background = unexplained.find((other) => other !== suspect)?.distance ?? 0;
     let heard: Testimony | undefined;
-    const testimony = (): Testimony => (heard ??= testimonyOn(profile, place, repaired.with(place, cells[place])));
+    const testimony = (): Testimony =>
+      (heard ??= testimonyOn(profile, place, repaired.with(place, cells[place])));
     for (const { judge } of proposals[rank]) {
       const fault = judge({ background, isCalm: background === 0, testimony });
       if (fault) return fault;
@@ -61,14 +63,17 @@ function faultsInColumns(profile: TrainingProfile, suspects: Suspect[], cells: S
 export const findInputFaults = defineTask(
   'findInputFaults',
   ({ profile, test }: { profile: TrainingProfile; test: Cells[] }): InputFault[] => {
-    const cellsUnder: CellsUnder = (place, header) => sampleOf(inTermsOf(profile.inputs[place], test[header]));
+    const cellsUnder: CellsUnder = (place, header) =>
+      sampleOf(inTermsOf(profile.inputs[place], test[header]));
     const given = test.map((_, j) => cellsUnder(j, j));
     const all = suspectsAmong(profile, given);
     const swaps = findSwaps(profile, all.slice(0, MOST_SUSPECTS), given, cellsUnder);
     const cells = swaps.reduce((own, { places }) => withSwapUndone(own, places, cellsUnder), given);
     const suspects = swaps.length > 0 ? suspectsAmong(profile, cells) : all;
     const swapped = swaps.flatMap(({ places }) => places);
-    const inColumns = faultsInColumns(profile, suspects, cells).filter(({ places }) => !swapped.includes(places[0]));
+    const inColumns = faultsInColumns(profile, suspects, cells).filter(
+      ({ places }) => !swapped.includes(places[0]),
+    );
     const faults = [...swaps, ...inColumns];
     return faults.length > 0 || suspects.some(hasMoved) ? faults : findLostRelation(profile, cells);
   },

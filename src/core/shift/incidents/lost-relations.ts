@@ -37,7 +37,9 @@ export function findLostRelation({ inputs, rows }: TrainingProfile, cells: Sampl
   const all = [...places.keys()];
   const varies = (j: number): boolean => usual[j * size + j] > 0 && given[j * size + j] > 0;
   const partners = (j: number, expected: (j: number, k: number) => number, least: number): number[] =>
-    all.filter((k) => k !== j && varies(j) && varies(k) && Math.abs(given[j * size + k] - expected(j, k)) > least);
+    all.filter(
+      (k) => k !== j && varies(j) && varies(k) && Math.abs(given[j * size + k] - expected(j, k)) > least,
+    );
   const explains = (expected: (j: number, k: number) => number): boolean =>
     all.every((j) => partners(j, expected, limit).length === 0);
 
@@ -55,5 +57,7 @@ export function findLostRelation({ inputs, rows }: TrainingProfile, cells: Sampl
     return explains((j, k) => usual[swapped(j) * size + swapped(k)]);
   });
   if (!second) return [];
-  return [{ kind: 'swap', places: [places[first], places[second.j]].sort((a, b) => a - b), ambiguous: false }];
+  return [
+    { kind: 'swap', places: [places[first], places[second.j]].sort((a, b) => a - b), ambiguous: false },
+  ];
 }

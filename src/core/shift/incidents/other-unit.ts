@@ -23,7 +23,10 @@ function unitFault(place: number, { factor, offset, units }: Conversion, ambiguo
 }
 
 /** Where the whole table moved, the column is held against what the other inputs expect of it. */
-function amidShift({ place, test, distance }: Suspect, { testimony, isCalm }: Surroundings): InputFault | null {
+function amidShift(
+  { place, test, distance }: Suspect,
+  { testimony, isCalm }: Surroundings,
+): InputFault | null {
   if (isCalm || distance < APART - LEAST_MOVE || bearsOut(testimony())) return null;
   const { expected, errors, usualError } = testimony();
   const [known, given] = [knownConversion(expected, test.sorted), distanceBetween(expected, test.sorted)];
@@ -82,9 +85,13 @@ export function proposePartialUnit({ place, train, test, chance }: Suspect): Pro
   const known = knownConversion(train.sorted, apart);
   const restore = restorer(known, train.sorted);
   const repair = (value: number): number => (isOutside(value) ? restore(value) : value);
-  const limit = Math.min(LEAST_MOVE, Math.max(LEAST_MOVE / 2, chanceDistance(train.sorted.length, apart.length)));
+  const limit = Math.min(
+    LEAST_MOVE,
+    Math.max(LEAST_MOVE / 2, chanceDistance(train.sorted.length, apart.length)),
+  );
   const isRestored =
-    known.distance <= limit && distanceBetween(train.sorted, test.sorted.map(repair).sort()) <= Math.max(chance, limit);
+    known.distance <= limit &&
+    distanceBetween(train.sorted, test.sorted.map(repair).sort()) <= Math.max(chance, limit);
   if (!isRestored || !(isVast(known) || known.offset !== 0)) return null;
   const fault = { ...unitFault(place, known, false), outside: [low, high] as [number, number] };
   return { plainRepair: test.values.map(repair), judge: () => fault };

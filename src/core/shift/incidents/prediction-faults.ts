@@ -9,7 +9,14 @@ import { spikesIn } from './default-value';
 import { distinctOf, rankIn } from './distances';
 import { isCalm } from './input-faults';
 import { scaleOf } from './prediction-scales';
-import { type Cells, FEWEST_VALUES, type InputProfile, inTermsOf, sampleOf, type TrainingProfile } from './profile';
+import {
+  type Cells,
+  FEWEST_VALUES,
+  type InputProfile,
+  inTermsOf,
+  sampleOf,
+  type TrainingProfile,
+} from './profile';
 
 /** One column of a model's output, and how it follows the inputs. Plain data, from the training rows alone. */
 export interface Imitation {
@@ -64,16 +71,24 @@ function correlation(a: Float64Array, b: Float64Array): number {
   return (dot(a, b) / a.length - mean(a) * mean(b)) / Math.sqrt(variance(a) * variance(b)) || 0;
 }
 
-function ranksWorse({ given, predicted, usual }: Rows, sorted: Float64Array, inputs: keyof typeof WORSE): boolean {
+function ranksWorse(
+  { given, predicted, usual }: Rows,
+  sorted: Float64Array,
+  inputs: keyof typeof WORSE,
+): boolean {
   const [errors, usualErrors] = [given, usual].map((values) =>
     values.map((value, i) => (rankIn(sorted, value) - predicted[i]) ** 2),
   );
   const rise = errors.map((error, i) => error - usualErrors[i]);
-  const least = Math.max(LEAST_RISE[inputs] * RANK_VARIANCE, CHANCE_Z * Math.sqrt(variance(rise) / rise.length));
+  const least = Math.max(
+    LEAST_RISE[inputs] * RANK_VARIANCE,
+    CHANCE_Z * Math.sqrt(variance(rise) / rise.length),
+  );
   return mean(errors) > WORSE[inputs].rank * mean(usualErrors) && mean(rise) > least;
 }
 
-const meanGap = (a: Float64Array, b: Float64Array): number => mean(a.map((value, i) => Math.abs(value - b[i])));
+const meanGap = (a: Float64Array, b: Float64Array): number =>
+  mean(a.map((value, i) => Math.abs(value - b[i])));
 
 /** Ranks alone would count it against a model that writes 0 for 0.001. */
 const slightGap = (sorted: Float64Array): number => SLIGHT * Math.sqrt(variance(sorted));
@@ -81,35 +96,64 @@ const slightGap = (sorted: Float64Array): number => SLIGHT * Math.sqrt(variance(
 function fitsWorse(rows: Rows, sorted: Float64Array, inputs: keyof typeof WORSE): boolean {
   const centres = rows.predicted.map((rank) => quantileOfSorted(sorted, clamp(rank, 0, 1)));
   const [size, usualSize] = [meanGap(rows.given, centres), meanGap(rows.usual, centres)];
-  return size > Math.max(WORSE[inputs].size * usualSize, slightGap(sorted)) && ranksWorse(rows, sorted, inputs);
+  return (
+    size > Math.max(WORSE[inputs].size * usualSize, slightGap(sorted)) && ranksWorse(rows, sorted, inputs)
+  );
 }
 
 /** A few values that hold far more rows than they do among the training rows of the same kind. */
-function spikeFault(rows: Rows, { sorted, levels }: InputProfile, isSupported: boolean): PredictionFault | null {
+function spikeFault(
+  rows: Rows,
+  { sorted, levels }: InputProfile,
+  isSupported: boolean,
+): PredictionFault | null {
   const [given, usual] = [rows.given.toSorted(), rows.usual.toSorted()];
   const spikes = spikesIn(usual, given).filter(({ share, usualShare }) => share - usualShare >= LEAST_SPIKE);
   if (spikes.length === 0) return null;
   const [{ value }, values] = [spikes[0], distinctOf(given)];
   const isProbability = !levels && sorted[0] >= 0 && sorted[sorted.length - 1] <= 1;
-  if (isProbability && values.join() === '0,1' && distinctOf(usual).length > 2) return { kind: 'rounded', values: 2 };
+  if (isProbability && values.join() === '0,1' && distinctOf(usual).length > 2)
+    return { kind: 'rounded', values: 2 };
   if (spikes.length > 1 && sum(spikes.map(({ share }) => share)) > NEARLY_ALL)
-    return isSupported && !levels && fitsWorse(rows, sorted, 'calm') ? { kind: 'rounded', values: values.length } : null;
-  const held = someOf(rows, indicesWhere(given.length, (i) => rows.given[i] === value));
+    return isSupported && !levels && fitsWorse(rows, sorted, 'calm')
+      ? { kind: 'rounded', values: values.length }
+      : null;
+  const held = someOf(
+    rows,
+    indicesWhere(given.length, (i) => rows.given[i] === value),
+  );
   // Past the training rows, trees give one value to many rows by right.
   const couldSaturate = !isSupported && value !== 0 && variance(held.predicted) < RANK_VARIANCE / 4;
-  if (couldSaturate || meanGap(held.given, held.usual) <= slightGap(sorted) || !ranksWorse(held, sorted, 'calm')) return null;
+  if (
+    couldSaturate ||
+    meanGap(held.given, held.usual) <= slightGap(sorted) ||
+    !ranksWorse(held, sorted, 'calm')
+  )
+    return null;
   return { kind: values.length === 1 ? 'constant' : 'default', value };
 }
 
-function orderFault(rows: Rows, { column, model }: Imitation, inputs: 'calm' | 'shifted' | 'unsupported'): PredictionFault | null {
+function orderFault(
+  rows: Rows,
+  { column, model }: Imitation,
+  inputs: 'calm' | 'shifted' | 'unsupported',
+): PredictionFault | null {
   const { given, predicted, usual } = rows;
   const [own, expected] = [given.toSorted(), usual.toSorted()];
-  const usualOrder = correlation(usual.map((value) => rankIn(expected, value)), predicted);
-  const order = correlation(given.map((value) => rankIn(own, value)), predicted) / usualOrder;
+  const usualOrder = correlation(
+    usual.map((value) => rankIn(expected, value)),
+    predicted,
+  );
+  const order =
+    correlation(
+      given.map((value) => rankIn(own, value)),
+      predicted,
+    ) / usualOrder;
   const canTell = usualOrder ** 2 > Math.max(LEAST_FIT, CHANCE_Z ** 2 / given.length);
   const looksLike = column.levels ? null : scaleOf(expected, own);
   if (inputs === 'unsupported') {
-    const isRescaled = looksLike && canTell && order > ORDER_KEPT && fitsWorse(rows, column.sorted, 'shifted');
+    const isRescaled =
+      looksLike && canTell && order > ORDER_KEPT && fitsWorse(rows, column.sorted, 'shifted');
     return isRescaled ? { kind: 'rescaled', looksLike } : null;
   }
   const isLost = canTell && order < ORDER_LOST;
@@ -117,11 +161,15 @@ function orderFault(rows: Rows, { column, model }: Imitation, inputs: 'calm' | '
   const leniency = isLost || looksLike ? 'calm' : isImitated ? inputs : 'shifted';
   if (!fitsWorse(rows, column.sorted, leniency)) return null;
   if (isLost) return { kind: order < -ORDER_KEPT ? 'reversed' : 'misaligned' };
-  return looksLike || (canTell && order > ORDER_KEPT && !column.levels) ? { kind: 'rescaled', looksLike } : { kind: 'changed' };
+  return looksLike || (canTell && order > ORDER_KEPT && !column.levels)
+    ? { kind: 'rescaled', looksLike }
+    : { kind: 'changed' };
 }
 
 function isWithin({ values, sorted }: InputProfile, value: number): boolean {
-  return Number.isNaN(value) ? sorted.length < values.length : value >= sorted[0] && value <= sorted[sorted.length - 1];
+  return Number.isNaN(value)
+    ? sorted.length < values.length
+    : value >= sorted[0] && value <= sorted[sorted.length - 1];
 }
 
 interface PredictionProblem {
@@ -141,9 +189,14 @@ export const findPredictionFault = defineTask(
     const cells = inputs.map((own, j) => inTermsOf(profile.inputs[j], own));
     const predicted = predictColumn(model, (j) => cells[j], given.length);
     const usual = drawValues(model, column.values, predicted, seededRandom(profile.seed, 'donors'));
-    const supported = indicesWhere(given.length, (i) => profile.inputs.every((input, j) => isWithin(input, cells[j][i])));
+    const supported = indicesWhere(given.length, (i) =>
+      profile.inputs.every((input, j) => isWithin(input, cells[j][i])),
+    );
     const isSupported = supported.length >= FEWEST_VALUES;
-    const rows = someOf({ given, predicted, usual }, isSupported ? supported : indicesBetween(0, given.length));
+    const rows = someOf(
+      { given, predicted, usual },
+      isSupported ? supported : indicesBetween(0, given.length),
+    );
     const state = !isSupported ? 'unsupported' : isCalm(profile, cells.map(sampleOf)) ? 'calm' : 'shifted';
     return spikeFault(rows, column, isSupported) ?? orderFault(rows, imitation, state);
   },

@@ -22,7 +22,10 @@ export function scaleOf(expected: Float64Array, given: Float64Array): string | n
   const known = knownConversion(expected, given);
   const size = formatNumber(Math.max(known.factor, 1 / known.factor));
   const all = [
-    { name: `values ${size} times too ${known.factor > 1 ? 'large' : 'small'}`, left: isVast(known) ? known.distance : 1 },
+    {
+      name: `values ${size} times too ${known.factor > 1 ? 'large' : 'small'}`,
+      left: isVast(known) ? known.distance : 1,
+    },
     ...CURVES.map(([name, undo]) => ({ name, left: distanceBetween(expected, given.map(undo)) })),
   ];
   const best = Math.min(...all.map(({ left }) => left));

@@ -54,7 +54,10 @@ export function sampleOf(values: Float64Array): Sample {
 
 export function cellsOf(column: DataColumn, side: Side, rows: Uint32Array): Cells {
   if (isNumeric(column)) return { values: pick(column.values[side], rows), levels: null };
-  return { values: pick(column.codes[side], rows).map((code) => (code < 0 ? NaN : code)), levels: column.levels };
+  return {
+    values: pick(column.codes[side], rows).map((code) => (code < 0 ? NaN : code)),
+    levels: column.levels,
+  };
 }
 
 /** The cells with the levels of another column. One that it lacks takes the place after its last. */
@@ -81,7 +84,12 @@ export function profileColumn(column: DataColumn, rows: Uint32Array): InputProfi
 export function profileInputs(inputs: DataColumn[], folds: Folds, seed: number): TrainingProfile {
   const rows = sampleRows(folds.unitOf.length, inputs.length, seed);
   const byName = inputs.toSorted((a, b) => (a.name < b.name ? -1 : 1));
-  return { rows, inputs: byName.map((input) => profileColumn(input, rows)), folds: foldsOfRows(folds, rows), seed };
+  return {
+    rows,
+    inputs: byName.map((input) => profileColumn(input, rows)),
+    folds: foldsOfRows(folds, rows),
+    seed,
+  };
 }
 
 /** The columns of those names, in their order. */

@@ -19,7 +19,8 @@ const BLOCK_ROWS = 65_536;
 /** A drawn value that is the default again is drawn anew, this many times at most. */
 const REDRAWS = 3;
 
-const testRowsOf = (column: DataColumn): number => (isNumeric(column) ? column.values : column.codes).test.length;
+const testRowsOf = (column: DataColumn): number =>
+  (isNumeric(column) ? column.values : column.codes).test.length;
 
 function withTestCells(column: DataColumn, cells: Cells): DataColumn {
   if (isNumeric(column)) {
@@ -37,14 +38,21 @@ function withTestCells(column: DataColumn, cells: Cells): DataColumn {
  * A value for each of the rows, drawn from what the other inputs say of it. A mean over the rows then takes in that
  * the values are unknown, which their best guess would not.
  */
-function imputed(profile: TrainingProfile, columns: DataColumn[], place: number, rows: Uint32Array, not: number): Float64Array {
+function imputed(
+  profile: TrainingProfile,
+  columns: DataColumn[],
+  place: number,
+  rows: Uint32Array,
+  not: number,
+): Float64Array {
   const input = profile.inputs[place];
   const model = fitColumnModel(profile, input);
   const random = seededRandom(profile.seed, 'imputation');
   const values = new Float64Array(rows.length);
   for (let start = 0; start < rows.length; start += BLOCK_ROWS) {
     const block = rows.subarray(start, start + BLOCK_ROWS);
-    const cells = (j: number): Float64Array => inTermsOf(profile.inputs[j], cellsOf(columns[j], 'test', block));
+    const cells = (j: number): Float64Array =>
+      inTermsOf(profile.inputs[j], cellsOf(columns[j], 'test', block));
     const predicted = predictColumn(model, cells, block.length);
     let drawn = drawValues(model, input.values, predicted, random);
     for (let k = 0; k < REDRAWS && drawn.includes(not); k++) {
@@ -63,7 +71,10 @@ export function repair(profile: TrainingProfile, columns: DataColumn[], fault: I
   if (fault.kind === 'swap') {
     const moved = (column: DataColumn, k: number): DataColumn =>
       withTestCells(column, cellsOf(columns[places[(k + 1) % places.length]], 'test', all));
-    return { columns: columns.map((own, j) => (places.includes(j) ? moved(own, places.indexOf(j)) : own)), rows: all };
+    return {
+      columns: columns.map((own, j) => (places.includes(j) ? moved(own, places.indexOf(j)) : own)),
+      rows: all,
+    };
   }
   const [place] = places;
   const input = profile.inputs[place];
@@ -71,17 +82,21 @@ export function repair(profile: TrainingProfile, columns: DataColumn[], fault: I
   const values = inTermsOf(input, given).slice();
   const rows = indicesWhere(all.length, (row) => {
     if (fault.kind === 'default') return values[row] === fault.value;
-    if (fault.kind === 'unit' && fault.outside) return values[row] < fault.outside[0] || values[row] > fault.outside[1];
+    if (fault.kind === 'unit' && fault.outside)
+      return values[row] < fault.outside[0] || values[row] > fault.outside[1];
     return !Number.isNaN(values[row]);
   });
   let [changed, restored]: [Uint32Array, Float64Array] = [rows, values];
-  if (fault.kind === 'unit') restored = cellsOf(columns[place], 'test', rows).values.map(restorer(fault, input.sorted));
+  if (fault.kind === 'unit')
+    restored = cellsOf(columns[place], 'test', rows).values.map(restorer(fault, input.sorted));
   else {
     // Some of the rows hold the default by right, and which is not known.
     const random = seededRandom(profile.seed, 'defaulted rows');
     if (fault.kind === 'default') changed = rows.filter(() => random() < gainOf(fault) / fault.share);
     restored = imputed(profile, columns, place, changed, fault.kind === 'default' ? fault.value : NaN);
   }
-  inTermsOf(given, { values: restored, levels: input.levels }).forEach((value, k) => (given.values[changed[k]] = value));
+  inTermsOf(given, { values: restored, levels: input.levels }).forEach(
+    (value, k) => (given.values[changed[k]] = value),
+  );
   return { columns: columns.with(place, withTestCells(columns[place], given)), rows };
 }

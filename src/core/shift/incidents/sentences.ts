@@ -12,7 +12,10 @@ const spell = ({ levels }: InputProfile, value: number): string =>
 
 function formula({ factor, offset, units }: Conversion): string {
   const digits = units ? 5 : 3;
-  const times = factor < 1 && Number.isInteger(1 / factor) && factor > 0 ? `÷ ${formatNumber(1 / factor)}` : `× ${formatNumber(factor, digits)}`;
+  const times =
+    factor < 1 && Number.isInteger(1 / factor) && factor > 0
+      ? `÷ ${formatNumber(1 / factor)}`
+      : `× ${formatNumber(factor, digits)}`;
   const plus = `${offset < 0 ? '−' : '+'} ${formatNumber(Math.abs(offset), digits)}`;
   return [factor !== 1 && times, offset !== 0 && plus].filter(Boolean).join(' ');
 }
@@ -34,7 +37,11 @@ export function inputSentence(fault: InputFault, inputs: InputProfile[], share: 
       return `${formatPercent(share)} of ${name} is ${input.levels ? '' : 'exactly '}${spell(input, fault.value)} in the test rows, against ${usual} in training, like a default value.`;
     }
     case 'unit':
-      return conversionSentence(name, fault, `in ${fault.outside ? `${formatPercent(share)} of ` : ''}the test rows`);
+      return conversionSentence(
+        name,
+        fault,
+        `in ${fault.outside ? `${formatPercent(share)} of ` : ''}the test rows`,
+      );
     case 'swap':
       return `${listColumns(names, 6)} ${names.length > 2 ? "hold one another's values" : 'are swapped'} in the test rows.`;
     case 'misaligned':
@@ -51,7 +58,12 @@ const centralRange = (sorted: Float64Array): string =>
   [0.05, 0.95].map((share) => formatNumber(quantileOfSorted(sorted, share))).join(' to ');
 
 /** `given` holds test predictions, ascending, and `share` is that of the test rows concerned. */
-export function predictionSentence(fault: PredictionFault, column: InputProfile, given: Float64Array, share: number): string {
+export function predictionSentence(
+  fault: PredictionFault,
+  column: InputProfile,
+  given: Float64Array,
+  share: number,
+): string {
   const name = quoteColumn(column.name);
   const subject = `The test predictions in ${name}`;
   switch (fault.kind) {

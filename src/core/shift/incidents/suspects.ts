@@ -32,6 +32,7 @@ export interface Proposal {
 /** The other inputs side with a fault below the first share of a real change's move, and with the change past the second. */
 const [FOLLOWED_LITTLE, FOLLOWED_MUCH] = [0.3, 0.5];
 
-export const contradicts = ({ canTell, followed }: Testimony): boolean => canTell && followed < FOLLOWED_LITTLE;
+export const contradicts = ({ canTell, followed }: Testimony): boolean =>
+  canTell && followed < FOLLOWED_LITTLE;
 
 export const bearsOut = ({ canTell, followed }: Testimony): boolean => canTell && followed > FOLLOWED_MUCH;

@@ -55,13 +55,15 @@ export function findSwaps(
 ): InputFault[] {
   const moved = suspects.filter(({ distance, chance }) => distance > chance);
   const sources = new Map(moved.map((one) => [one.place, sourcesOf(one, moved, cellsUnder)]));
-  return [...sources.keys()].sort((a, b) => a - b).flatMap((first): InputFault[] => {
-    const places = cycleFrom([first], sources);
-    if (!places) return [];
-    for (const place of places) sources.delete(place);
-    const errorWith = (all: Sample[]): number =>
-      places.slice(0, 2).reduce((total, j) => total + meanOfKnown(testimonyOn(profile, j, all).errors), 0);
-    const isBetter = errorWith(withSwapUndone(cells, places, cellsUnder)) < errorWith(cells);
-    return isBetter ? [{ kind: 'swap', places, ambiguous: false }] : [];
-  });
+  return [...sources.keys()]
+    .sort((a, b) => a - b)
+    .flatMap((first): InputFault[] => {
+      const places = cycleFrom([first], sources);
+      if (!places) return [];
+      for (const place of places) sources.delete(place);
+      const errorWith = (all: Sample[]): number =>
+        places.slice(0, 2).reduce((total, j) => total + meanOfKnown(testimonyOn(profile, j, all).errors), 0);
+      const isBetter = errorWith(withSwapUndone(cells, places, cellsUnder)) < errorWith(cells);
+      return isBetter ? [{ kind: 'swap', places, ambiguous: false }] : [];
+    });
 }

@@ -23,7 +23,8 @@ export interface Testimony {
 /** In standard errors. */
 const LEAST_POWER = 4;
 
-export const meanOfKnown = (values: Float64Array): number => mean(values.filter((value) => !Number.isNaN(value)));
+export const meanOfKnown = (values: Float64Array): number =>
+  mean(values.filter((value) => !Number.isNaN(value)));
 
 function errorsOf(predicted: Float64Array, values: Float64Array, sorted: Float64Array): Float64Array {
   return values.map((value, i) => (rankIn(sorted, value) - predicted[i]) ** 2);
@@ -40,7 +41,8 @@ export function testimonyOn(profile: TrainingProfile, place: number, cells: Samp
   const slope = Math.max(0, 1 - usualError / variance(response));
   const filled = predicted.filter((_, i) => !Number.isNaN(test.values[i]));
   const random = seededRandom(profile.seed, 'donors');
-  const expected = slope > 0 ? sampleOf(drawValues(model, train.values, filled, random)).sorted : train.sorted;
+  const expected =
+    slope > 0 ? sampleOf(drawValues(model, train.values, filled, random)).sorted : train.sorted;
 
   const before = quantilesOf(train.sorted);
   const [moved, followed] = [test.sorted, expected].map((sorted) =>
@@ -51,7 +53,8 @@ export function testimonyOn(profile: TrainingProfile, place: number, cells: Samp
   return {
     expected,
     followed: dot(followed, moved) / (slope * dot(moved, moved)) || 0,
-    canTell: slope * Math.abs(rankMove) > LEAST_POWER * standardError && slope * response.length > LEAST_POWER ** 2,
+    canTell:
+      slope * Math.abs(rankMove) > LEAST_POWER * standardError && slope * response.length > LEAST_POWER ** 2,
     errors: errorsOf(predicted, test.values, train.sorted),
     usualError,
   };
