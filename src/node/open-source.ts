@@ -1,5 +1,5 @@
 import { readdir, stat } from 'node:fs/promises';
-import { basename, join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { InputError } from '../core/runtime/errors';
 import { isPartName, isTableName } from '../core/formats/file-names';
 import type { FolderSource, Source } from '../core/formats/source';
@@ -18,12 +18,21 @@ const sortKey = (name: string): string => name.replace(/\d+/g, (digits) => digit
 const unescape = (text: string): string =>
   new URLSearchParams(`_=${text.replace(/[+&]/g, encodeURIComponent)}`).get('_') ?? text;
 
+/** Its parts are in `data`, and its logs beside that. */
+async function isIceberg(folder: string): Promise<boolean> {
+  const names = await readdir(join(folder, 'metadata')).catch(() => []);
+  return names.some((name) => name.endsWith('.metadata.json'));
+}
+
 /** Only folders named like `year=2024` are entered. Names that start with `_` or `.` are the writer's own. */
 async function findParts(folder: string, keys: Map<string, string>): Promise<FolderSource['parts']> {
   const names = (await readdir(folder)).sort((a, b) => (sortKey(a) < sortKey(b) ? -1 : 1));
-  if (names.some((name) => TABLE_LOGS.includes(name))) {
+  if (
+    names.some((name) => TABLE_LOGS.includes(name)) ||
+    (await isIceberg(basename(folder) === 'data' ? dirname(folder) : folder))
+  ) {
     throw new InputError(
-      `${folder} is a Delta or Hudi table, whose parts may hold deleted rows; export it as plain Parquet.`,
+      `${folder} is a Delta, Iceberg or Hudi table, whose parts may hold deleted rows; open it in Spark or DuckDB and pass it to covshift's Python package, or export it as plain Parquet.`,
     );
   }
   const parts: FolderSource['parts'] = [];
