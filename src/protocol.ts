@@ -1,21 +1,21 @@
 // Every message between the extension host, the analysis panel and the analysis worker.
 import type { Progress } from './core/service/analysis';
-import type { CellAddress, Fix, Place } from './core/findings';
+import type { ErrorDetails } from './core/runtime/errors';
+import type { CellAddress, Place } from './core/findings';
 import type { PeekedColumn } from './core/formats/peek';
-import type { FormatOverrides, Options, OptionsInput } from './core/options';
+import type { FormatOverrides, Options, OptionsInput, EnteredLabel } from './core/options';
 import type { PartialReport, Report } from './core/report/report';
 import type { Side } from './core/sides';
 
 export type ExportKind = 'html' | 'report' | 'predictions' | 'weights' | 'model' | 'toLabel';
 
-export interface Failure {
+export interface Failure extends ErrorDetails {
   /** One sentence. */
   message: string;
-  file?: string;
-  line?: number;
-  /** A change of options that would let the run through, such as reading a sample. */
-  fix?: Fix;
 }
+
+/** What to do with the entered labels that are set aside. */
+export type LabelAction = 'apply' | 'discard';
 
 export type PlaceInFile = Pick<Place, 'source' | 'line'> & Partial<Place>;
 
@@ -35,6 +35,8 @@ export interface PanelState {
   status: 'running' | 'done' | 'cancelled' | 'failed';
   /** Files are named by URI. The panel keeps these in its own state, to survive a reload. */
   options: Options;
+  /** Entered labels that have no row, or are for another target. Those in use are among the options. */
+  setAsideLabels: EnteredLabel[];
   /** For display. `test` is null with a split. */
   fileNames: { train: string; test: string | null };
   /** What tells it from other open analyses of files with the same names, such as its folder. */
@@ -64,6 +66,7 @@ export type FromPanel =
   | { type: 'chooseSheet' }
   /** An empty label takes the row's label away. */
   | { type: 'enterLabel'; fileRow: number; label: string }
+  | { type: 'settleLabels'; action: LabelAction }
   | { type: 'cancel' }
   | { type: 'rerun' }
   | { type: 'openCell'; address: CellAddress }
@@ -104,6 +107,7 @@ export type WorkerRequest =
   | { type: 'run'; files: RunFiles; options: Options }
   | { type: 'locate'; address: CellAddress }
   | { type: 'readRow'; source: Place['source']; line: number; row?: number }
+  | { type: 'pinLabels'; labels: EnteredLabel[] }
   /** Refuses if the analysis has no such export. */
   | { type: 'checkExport'; kind: ExportKind }
   /** With no path, the bytes come back for the host to write. */
@@ -115,6 +119,7 @@ export interface WorkerResults {
   run: Report;
   locate: Place;
   readRow: RowValues;
+  pinLabels: (EnteredLabel | null)[];
   checkExport: null;
   peek: TableHead;
   export: Uint8Array | null;

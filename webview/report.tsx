@@ -15,6 +15,7 @@ function showAnalysis(report: Report): void {
     distinction: null,
     outOfDate: false,
     failure: null,
+    setAsideLabels: [],
     stale: [],
   };
   showStandalone((frame) => <Layout page={{ ...frame, view: { ...view, ...frame.view }, host: null }} />);

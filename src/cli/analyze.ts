@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Command } from 'commander';
 import type { Analysis } from '../core/service/analysis';
+import { pinLabels } from '../core/table/labels/entered';
 import { reportWithHints } from '../node/hints';
 import { InputError } from '../core/runtime/errors';
 import { listWords } from '../core/format';
@@ -141,11 +142,13 @@ async function writeFiles(analysis: Analysis, options: Options, flags: RunFlags)
   const inputs = inputPaths(options);
   const notes: string[] = [];
   if (saveConfig !== undefined) {
+    const pinned = await pinLabels(analysis.dataset, options.enteredLabels);
+    const saved = { ...options, enteredLabels: options.enteredLabels.map((label, i) => pinned[i] ?? label) };
     await writeWhole(
       [
         {
           path: saveConfig,
-          chunks: [serializeAnalysis(options, saveConfig)],
+          chunks: [serializeAnalysis(saved, saveConfig)],
           signature: SIGNATURES.analysis,
         },
       ],

@@ -8,6 +8,7 @@ import * as columns from './choose/change-columns';
 import * as evaluation from './choose/change-evaluation';
 import * as model from './choose/change-model';
 import * as reading from './choose/change-reading';
+import { manageLabels } from './choose/entered-labels';
 import { filesMeant } from './choose/files';
 import { changeLabels, changeTestLabels, changeTestRows, setUpAnalysis } from './choose/setup';
 import { swapFiles } from './choose/swap';
@@ -16,6 +17,7 @@ import { openPlace } from './editor/reveal';
 import type { Labels } from './entered-labels';
 import { EXPORT_COMMANDS, exportAnalysis } from './exports';
 import { openLab } from './lab/panel';
+import { withoutIdleChoices } from './lost-columns';
 import type { Memory } from './memory';
 import { log, reportingErrors } from './notify';
 import type { OptionsChange } from './option-changes';
@@ -134,10 +136,7 @@ function commandMap({ context, analyses, memory, labels, destinations }: Parts):
     ),
     'covshift.changeTestRows': replacing(changeTestRows),
     'covshift.changeLabels': replacing(changeLabels),
-    'covshift.changeEnteredLabels': on(async (session) => {
-      await labels.manage(session.options);
-      session.run();
-    }),
+    'covshift.changeEnteredLabels': on(manageLabels),
     'covshift.changeColumnType': on(async (session, column) =>
       session.apply(await columns.changeColumnType(session.state, column)),
     ),
@@ -145,13 +144,13 @@ function commandMap({ context, analyses, memory, labels, destinations }: Parts):
     'covshift.swap': replacing(({ options }) => swapFiles(options, memory)),
     'covshift.rerun': on((session) => session.run()),
     'covshift.cancel': async (id) => (await runningAnalysis(analyses, id)).cancel(),
-    'covshift.saveAnalysis': on(async ({ options }, destination) =>
-      saveAnalysis(
-        { ...options, enteredLabels: await labels.current(options) },
-        destinations,
-        asUri(destination),
-      ),
-    ),
+    'covshift.saveAnalysis': on(async (session, destination) => {
+      const { options } = session;
+      // A run gives the newest labels their fingerprints.
+      if (labels.stored(options).length > 0) await session.finished().catch(() => undefined);
+      const saved = { ...(await withoutIdleChoices(options)), enteredLabels: labels.stored(options) };
+      await saveAnalysis(saved, destinations, asUri(destination));
+    }),
     'covshift.forgetChoices': () => memory.forget(),
     'covshift.forgetLabels': () => labels.store.forget(),
     'covshift.showLog': () => log().show(),

@@ -1,116 +1,123 @@
-// Ties the stored labels to the test file as it is now, and tells the user when some no longer apply.
-import { createHash, type Hash } from 'node:crypto';
-import { createReadStream } from 'node:fs';
-import { readdir, stat } from 'node:fs/promises';
-import { join } from 'node:path';
-import * as vscode from 'vscode';
-import { plural } from '../core/format';
-import type { Options } from '../core/options';
-import { InputError } from '../core/runtime/errors';
-import { type Choice, pick } from './choose/pick';
-import { fileNameOf, uriOf } from './file-roles';
-import { readInput } from './files';
-import type { EnteredLabels, LabelStore } from './label-store';
-import { reportingErrors } from './notify';
-import { escapeLinks } from './plain-text';
-import type { LabelService } from './session';
-import { stampFile } from './stamps';
+// Ties the stored labels to the test rows as they are now. It knows nothing of VS Code.
+import type { EnteredLabel, Options } from '../core/options';
+import { hasSameValues, isForTarget, latestLabels, testRowsKey } from '../core/table/labels/entered';
+import type { LabelAction } from '../protocol';
+import { uriOf } from './file-roles';
+import { contentFingerprint, fileOfKey, type LabelStore } from './label-store';
 
-const UNREADABLE = 'unreadable';
-const CARRY_OVER = 'Apply to the Same Row Numbers';
+interface Files {
+  /** Of a file's content. */
+  digestOf: (file: string) => Promise<string>;
+  exists: (file: string) => Promise<boolean>;
+}
 
-export class Labels implements LabelService {
-  private readonly digests = new Map<string, { stamp: string; digest: Promise<string> }>();
-  private readonly announced = new Set<string>();
+/** Asks a finished run for each label's row. */
+export type Pin = (labels: EnteredLabel[]) => Promise<(EnteredLabel | null)[]>;
 
-  constructor(readonly store: LabelStore) {}
+export interface SortedLabels {
+  inUse: EnteredLabel[];
+  setAside: EnteredLabel[];
+}
 
-  async current(options: Options, rerun?: () => void): Promise<EnteredLabels> {
-    if (!this.store.has(options)) return [];
-    const digest = await this.digestOf(options);
-    if (digest === UNREADABLE) return [];
-    const labels = this.store.labels(options, digest);
-    if (labels.length === 0 && rerun)
-      this.announceSetAside(options, this.store.setAside(options, digest), rerun);
-    return labels;
+/** The labels as one run takes them. */
+export interface LabelsOfRun {
+  labels: EnteredLabel[];
+  /** Stores what the run found, if `isValid` says that it read the files as they were when it began. */
+  settle(pin: Pin, isValid: () => Promise<boolean>): Promise<SortedLabels>;
+}
+
+const same = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
+
+export class Labels {
+  constructor(
+    readonly store: LabelStore,
+    private readonly files: Files,
+  ) {}
+
+  /** Every label of these test rows, in use or not. */
+  stored(options: Options): EnteredLabel[] {
+    return this.store.labels(testRowsKey(options)).filter(({ label }) => label !== '');
   }
 
-  async enter(options: Options, labels: EnteredLabels): Promise<void> {
-    this.store.add(options, await this.digestOf(options), labels);
+  async forRun(options: Options): Promise<LabelsOfRun> {
+    const rows = testRowsKey(options);
+    const stored = this.store.labels(rows);
+    const awaitRow = stored.some(({ fingerprint }) => fingerprint?.startsWith(contentFingerprint('')));
+    const current = awaitRow && (await this.contentOf(options));
+    const labels = stored.map(({ fingerprint, ...numbered }) =>
+      fingerprint === current ? numbered : { ...numbered, fingerprint },
+    );
+    const settle: LabelsOfRun['settle'] = async (pin, isValid) => {
+      const pinned = labels.length > 0 ? await pin(labels) : [];
+      const inUse = latestLabels(pinned);
+      const setAside = stored.filter(({ label }, i) => !pinned[i] && label !== '');
+      if (labels.length > 0 && (await isValid()))
+        this.store.change(rows, (now) => (same(now, stored) ? [...setAside, ...inUse] : now));
+      return { inUse, setAside };
+    };
+    return { labels, settle };
   }
 
+  /** Each label replaces any that its row has, and an empty one takes it away. */
+  async enter(options: Options, target: string, entered: EnteredLabel[]): Promise<void> {
+    const fingerprint = await this.contentOf(options);
+    this.store.change(testRowsKey(options), (labels) => [
+      ...labels,
+      ...entered.map((label) => ({ target, fingerprint, ...label })),
+    ]);
+  }
+
+  /** Takes in the labels of a saved analysis. */
   async adopt(options: Options): Promise<void> {
-    if (options.enteredLabels.length > 0) this.store.adopt(options, await this.digestOf(options));
+    if (options.enteredLabels.length === 0) return;
+    const digest = await this.files.digestOf(uriOf(options, 'test'));
+    this.store.adopt(testRowsKey(options), options.enteredLabels, digest);
   }
 
+  /** For a file that was renamed. */
   move(from: Options, to: Options): void {
-    this.store.move(from, to);
+    const [old, moved] = [testRowsKey(from), this.store.labels(testRowsKey(from))];
+    if (old === testRowsKey(to) || moved.length === 0) return;
+    this.store.adopt(testRowsKey(to), moved, '');
+    this.store.change(old, () => []);
   }
 
-  /** Asks what to do with the labels of these test rows, and does it. */
-  async manage(options: Options): Promise<void> {
-    const { store } = this;
-    const digest = await this.digestOf(options);
-    const choice = (
-      verb: string,
-      labels: EnteredLabels,
-      detail: string,
-      value: () => void,
-    ): Choice<() => void>[] =>
-      labels.length > 0 ? [{ label: `${verb} ${plural(labels.length, 'label')}`, detail, value }] : [];
-    const [inUse, setAside] = [store.labels(options, digest), store.setAside(options, digest)];
-    const earlier = 'Entered before the file changed';
-    const erased = inUse.map(({ row }) => ({ row, label: '' }));
-    const choices = [
-      ...choice('Apply', setAside, `${earlier}; right only if no row has moved`, () =>
-        store.carryOver(options, digest),
-      ),
-      ...choice('Discard', setAside, earlier, () => store.discardSetAside(options, digest)),
-      ...choice('Remove', inUse, 'In use now', () => store.add(options, digest, erased)),
-    ];
-    if (choices.length === 0) throw new InputError('No labels have been entered for these test rows.');
-    (await pick({ title: 'Entered labels', placeholder: 'What should happen to them?' }, choices))();
+  /** For test rows that never had labels: takes those of a file that is gone, if most of their rows are here. */
+  async recoverMoved(options: Options, pin: Pin): Promise<boolean> {
+    if (this.store.has(testRowsKey(options))) return false;
+    for (const { rows, labels } of this.store.all()) {
+      if (labels.length === 0 || (await this.files.exists(fileOfKey(rows)))) continue;
+      // A key alone is no proof here, since unrelated files may share their ids.
+      const found = (await pin(labels)).filter((label, i) => label && hasSameValues(label, labels[i]));
+      if (found.length <= labels.length / 2) continue;
+      this.store.adopt(testRowsKey(options), labels, '');
+      return true;
+    }
+    return false;
   }
 
-  private announceSetAside(options: Options, labels: EnteredLabels, rerun: () => void): void {
-    const file = uriOf(options, 'test');
-    const key = JSON.stringify([file, labels]);
-    if (this.announced.has(key)) return;
-    this.announced.add(key);
-    const message = `${fileNameOf(file)} has changed and its rows may have moved, so what you entered for it is set aside: ${plural(labels.length, 'label')}.`;
-    void vscode.window.showWarningMessage(escapeLinks(message), CARRY_OVER).then((button) =>
-      reportingErrors(async () => {
-        if (!button) return;
-        this.store.carryOver(options, await this.digestOf(options));
-        rerun();
-      }),
+  /** `apply` puts the labels that were set aside on the rows with their old numbers, unless those have one. */
+  async act(
+    options: Options,
+    target: string | null,
+    action: LabelAction,
+    shown: SortedLabels,
+  ): Promise<void> {
+    const isSetAside = (label: EnteredLabel): boolean => shown.setAside.some((other) => same(other, label));
+    const isFree = ({ row }: EnteredLabel): boolean => !shown.inUse.some((other) => other.row === row);
+    const fingerprint = await this.contentOf(options);
+    this.store.change(testRowsKey(options), (labels) =>
+      action === 'discard'
+        ? labels.filter((label) => !isSetAside(label))
+        : labels.map((label) =>
+            isSetAside(label) && isFree(label) && isForTarget(label, target)
+              ? { ...label, fingerprint }
+              : label,
+          ),
     );
   }
 
-  private async digestOf(options: Options): Promise<string> {
-    const file = uriOf(options, 'test');
-    const stamp = JSON.stringify(await stampFile(file));
-    const known = this.digests.get(file);
-    if (known?.stamp === stamp) return known.digest;
-    const digest = contentDigest(file).catch(() => UNREADABLE);
-    this.digests.set(file, { stamp, digest });
-    return digest;
-  }
-}
-
-async function contentDigest(file: string): Promise<string> {
-  const input = await readInput(file);
-  const hash = createHash('sha256');
-  if ('path' in input) await hashPath(input.path, hash);
-  else hash.update(input.content);
-  return hash.digest('hex');
-}
-
-async function hashPath(path: string, hash: Hash): Promise<void> {
-  if ((await stat(path)).isDirectory()) {
-    const names = (await readdir(path)).filter((name) => !name.startsWith('.')).sort();
-    for (const name of names) await hashPath(join(path, name), hash);
-  } else {
-    for await (const chunk of createReadStream(path)) hash.update(chunk as Buffer);
+  private async contentOf(options: Options): Promise<string> {
+    return contentFingerprint(await this.files.digestOf(uriOf(options, 'test')));
   }
 }

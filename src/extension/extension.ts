@@ -3,13 +3,15 @@ import type { PanelState } from '../protocol';
 import { Analyses } from './analyses';
 import { registerCommands } from './commands';
 import { Destinations } from './destination';
+import { digestOf } from './digests';
 import { registerEditorFeatures } from './editor/features';
 import { Labels } from './entered-labels';
-import { readFiles } from './files';
+import { exists, readFiles } from './files';
 import { restoreLab } from './lab/panel';
 import { LabelStore } from './label-store';
+import { withoutIdleChoices } from './lost-columns';
 import { Memory } from './memory';
-import { log } from './notify';
+import { log, reportingErrors } from './notify';
 import { VIEW_TYPE } from './panel';
 import { handlePanelRequest } from './panel-requests';
 import { openStartSample, samplesFolder } from './samples';
@@ -27,10 +29,12 @@ interface Api {
 export function activate(context: vscode.ExtensionContext): Api {
   const { extensionUri, workspaceState } = context;
   const memory = new Memory(workspaceState);
-  const labels = new Labels(new LabelStore(workspaceState));
+  const store = new LabelStore(vscode.Uri.joinPath(context.globalStorageUri, 'labels').fsPath);
+  void reportingErrors(() => store.takeOver(workspaceState));
+  const labels = new Labels(store, { digestOf, exists: (file) => exists(vscode.Uri.parse(file)) });
   const analyses = new Analyses(extensionUri, memory, handlePanelRequest, (options) => {
     const worker = new WorkerClient(threadCount());
-    return new Session(options, { worker, readFiles, stampFiles, labels, log: log() });
+    return new Session(options, { worker, readFiles, stampFiles, withoutIdleChoices, labels, log: log() });
   });
   const destinations = new Destinations(analyses, samplesFolder(context));
   context.subscriptions.push(

@@ -1,114 +1,132 @@
-// Labels typed into the panel. They name rows by number, so they hold only for the very content that was labelled.
-import type { Options } from '../core/options';
+// Labels typed into the panel, in one file for each set of test rows. A workspace's own storage would not do:
+// VS Code clears that of a window with no folder, and loses that of a folder that is moved.
+import { createHash } from 'node:crypto';
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { join } from 'node:path';
+import type { EnteredLabel } from '../core/options';
+import { InputError } from '../core/runtime/errors';
+import { readFingerprint } from '../core/table/labels/entered';
 import type { Store } from './memory';
 
-const KEY = 'enteredLabels';
-
-export type EnteredLabels = Options['enteredLabels'];
-
-interface LabelSet {
+export interface LabelSet {
   /** From `testRowsKey`. */
   rows: string;
-  /** Of the file's content when it was labelled. */
-  digest: string;
-  /** The target, and the training file of the analysis that chose it. */
-  target: string;
-  train: string;
-  labels: EnteredLabels;
+  /** Oldest first. */
+  labels: EnteredLabel[];
+  /** Those that came with only a row's number, as `row:label`. The number is stale once the rows have moved. */
+  numbered: string[];
 }
 
-/** Differs wherever a row's number may mean another row. */
-export function testRowsKey({ train, test, split, sheet, trainFormat, testFormat }: Options): string {
-  return JSON.stringify([
-    test ?? train,
-    split,
-    sheet,
-    (test === undefined ? trainFormat : testFormat).header,
-  ]);
-}
+export const fileOfKey = (rows: string): string => (JSON.parse(rows) as string[])[0];
 
-const includesAll = (labels: EnteredLabels, some: EnteredLabels): boolean =>
-  some.every(({ row, label }) => labels.some((other) => other.row === row && other.label === label));
+/** Stands in until a run has found the row's own fingerprint: the row's number holds for this content alone. */
+export const contentFingerprint = (digest: string): string => `file:${digest}`;
 
+const numberedName = ({ row, label }: EnteredLabel): string => `${row}:${label}`;
+
+/** Every call reads or writes the file at once, since other windows share it. */
 export class LabelStore {
+  constructor(private readonly folder: string) {}
+
+  has(rows: string): boolean {
+    return existsSync(this.pathOf(rows));
+  }
+
+  labels(rows: string): EnteredLabel[] {
+    return this.read(rows).labels;
+  }
+
   /** Newest first. */
-  private sets: LabelSet[];
-
-  constructor(private readonly store: Store) {
-    this.sets = store.get<LabelSet[]>(KEY, []);
+  all(): LabelSet[] {
+    const names = existsSync(this.folder) ? readdirSync(this.folder) : [];
+    return names
+      .filter((name) => name.endsWith('.json'))
+      .map((name) => join(this.folder, name))
+      .sort((a, b) => statSync(b).mtimeMs - statSync(a).mtimeMs)
+      .flatMap((path) => parseSet(path) ?? []);
   }
 
-  has(options: Options): boolean {
-    return this.setsOf(options).length > 0;
+  change(rows: string, change: (labels: EnteredLabel[]) => EnteredLabel[]): void {
+    const set = this.read(rows);
+    const labels = change(set.labels);
+    if (JSON.stringify(labels) !== JSON.stringify(set.labels))
+      this.write({ rows, labels, numbered: labels.length > 0 ? set.numbered : [] });
   }
 
-  labels(options: Options, digest: string): EnteredLabels {
-    return this.setsOf(options).find((set) => set.digest === digest)?.labels ?? [];
+  /** Takes in labels from elsewhere. Those here are the newer, so they come last and win. */
+  adopt(rows: string, labels: EnteredLabel[], digest: string): void {
+    const set = this.read(rows);
+    const unmatched = set.labels.map(identityOf);
+    const isNew = (label: EnteredLabel): boolean => {
+      if (label.fingerprint === undefined) return !set.numbered.includes(numberedName(label));
+      const at = unmatched.indexOf(identityOf(label));
+      if (at >= 0) unmatched.splice(at, 1);
+      return at < 0;
+    };
+    const added = labels.filter(isNew);
+    const numbered = added.filter(({ fingerprint }) => fingerprint === undefined).map(numberedName);
+    const marked = added.map((label) => ({
+      ...label,
+      fingerprint: label.fingerprint ?? contentFingerprint(digest),
+    }));
+    this.write({ rows, labels: [...marked, ...set.labels], numbered: [...set.numbered, ...numbered] });
   }
 
-  /** The latest labels that were entered while the file held something else. */
-  setAside(options: Options, digest: string): EnteredLabels {
-    return this.setsOf(options).find((set) => set.digest !== digest)?.labels ?? [];
-  }
-
-  /** Each label replaces any that its row has, and an empty one takes it away. */
-  add(options: Options, digest: string, added: EnteredLabels): void {
-    const byRow = new Map([...this.labels(options, digest), ...added].map((entry) => [entry.row, entry]));
-    const labels = [...byRow.values()].filter(({ label }) => label !== '');
-    const known = this.setsOf(options);
-    const replaced = known.find((set) => set.digest === digest);
-    const target = options.target ?? known.at(0)?.target ?? '';
-    const set = { rows: testRowsKey(options), digest, target, train: options.train, labels };
-    this.write([...(labels.length > 0 ? [set] : []), ...this.sets.filter((other) => other !== replaced)]);
-  }
-
-  /**
-   * Takes in the labels of a saved analysis, which does not say what content they were entered for. Those
-   * known to be for other content stay set aside, and none replaces a label that is here already.
-   */
-  adopt(options: Options, digest: string): void {
-    const { enteredLabels } = options;
-    if (this.setsOf(options).some(({ labels }) => includesAll(labels, enteredLabels))) return;
-    this.add(options, digest, [...enteredLabels, ...this.labels(options, digest)]);
-  }
-
-  /** Applies the labels that were set aside to the rows with the same numbers. */
-  carryOver(options: Options, digest: string): void {
-    const labels = [...this.setAside(options, digest), ...this.labels(options, digest)];
-    this.discardSetAside(options, digest);
-    this.add(options, digest, labels);
-  }
-
-  discardSetAside(options: Options, digest: string): void {
-    const discarded = this.setsOf(options).find((set) => set.digest !== digest);
-    this.write(this.sets.filter((set) => set !== discarded));
-  }
-
-  /** For a file that was renamed. */
-  move(from: Options, to: Options): void {
-    const moved = this.setsOf(from);
-    this.write(
-      this.sets.map((set) =>
-        moved.includes(set) ? { ...set, rows: testRowsKey(to), train: to.train } : set,
-      ),
-    );
+  /** Moves in what version 0.2 kept in the workspace: sets of numbered labels, newest first. */
+  async takeOver(workspace: Store): Promise<void> {
+    type OldSet = Omit<LabelSet, 'numbered'> & { digest: string; target: string };
+    for (const { rows, digest, target, labels } of workspace.get<OldSet[]>('enteredLabels', [])) {
+      const set = this.read(rows);
+      const more = { fingerprint: contentFingerprint(digest), ...(target !== '' && { target }) };
+      this.write({
+        rows,
+        labels: [...labels.map((label) => ({ ...label, ...more })), ...set.labels],
+        numbered: [...set.numbered, ...labels.map(numberedName)],
+      });
+    }
+    await workspace.update('enteredLabels', undefined);
   }
 
   forget(): void {
-    this.write([]);
+    rmSync(this.folder, { recursive: true, force: true });
   }
 
-  /** A target that is left to be found is the same as before while the training file is. */
-  private setsOf(options: Options): LabelSet[] {
-    const { target, train } = options;
-    const key = testRowsKey(options);
-    return this.sets.filter(
-      (set) => set.rows === key && (target === undefined ? set.train === train : set.target === target),
-    );
+  private pathOf(rows: string): string {
+    return join(this.folder, `${createHash('sha256').update(rows).digest('hex').slice(0, 32)}.json`);
   }
 
-  private write(sets: LabelSet[]): void {
-    this.sets = sets;
-    void this.store.update(KEY, sets);
+  private read(rows: string): LabelSet {
+    const set = this.has(rows) ? parseSet(this.pathOf(rows)) : { rows, labels: [], numbered: [] };
+    if (set) return set;
+    throw new InputError(`The labels kept in ${this.pathOf(rows)} cannot be read; mend or delete that file.`);
+  }
+
+  private write(set: LabelSet): void {
+    const path = this.pathOf(set.rows);
+    mkdirSync(this.folder, { recursive: true });
+    writeFileSync(`${path}.${process.pid}`, JSON.stringify(set), { flush: true });
+    renameSync(`${path}.${process.pid}`, path);
+  }
+}
+
+/** The same for one label before and after its file is sorted. */
+function identityOf({ row, label, target, fingerprint }: EnteredLabel): string {
+  return JSON.stringify([label, target, readFingerprint(fingerprint).cells || [fingerprint, row]]);
+}
+
+function parseSet(path: string): LabelSet | undefined {
+  try {
+    return JSON.parse(readFileSync(path, 'utf8')) as LabelSet;
+  } catch {
+    return undefined;
   }
 }

@@ -27,6 +27,9 @@ export const handlePanelRequest: PanelHandler = async (request, session, panelCo
     case 'enterLabel':
       await session.enterLabels([{ row: request.fileRow, label: request.label.trim() }]);
       break;
+    case 'settleLabels':
+      await session.settleLabels(request.action);
+      break;
     case 'export':
       await vscode.commands.executeCommand(EXPORT_COMMANDS[request.kind], session.id);
       break;

@@ -1,12 +1,13 @@
 import { EventEmitter, once } from 'node:events';
 import { Cancelled, InputError } from '../core/runtime/errors';
-import type { Options } from '../core/options';
-import type { PartialReport } from '../core/report/report';
-import type { PanelState, RunEvent, RunFiles } from '../protocol';
+import { latestLabels, testRowsKey } from '../core/table/labels/entered';
+import type { EnteredLabel, Options } from '../core/options';
+import type { PartialReport, Report } from '../core/report/report';
+import type { LabelAction, PanelState, RunEvent, RunFiles } from '../protocol';
+import type { Labels, Pin } from './entered-labels';
 import { failureOf } from './failure';
 import { FileChanges, type Stamp } from './file-changes';
 import { fileNameOf, sameRows } from './file-roles';
-import { type EnteredLabels, testRowsKey } from './label-store';
 import { changedOptions, type OptionsChange } from './option-changes';
 import type { Settings } from './settings';
 import { titleOf } from './titles';
@@ -17,18 +18,12 @@ const QUIET_RERUN = 800;
 /** How long the files must rest after an edit before they are read again. */
 const PAUSE_AFTER_EDIT = 400;
 
-export interface LabelService {
-  /** The labels that apply to the test rows as they are now. `rerun` is called if the user brings more back. */
-  current(options: Options, rerun?: () => void): Promise<EnteredLabels>;
-  enter(options: Options, labels: EnteredLabels): Promise<void>;
-  move(from: Options, to: Options): void;
-}
-
 interface Services {
   worker: WorkerClient;
   readFiles: (options: Options) => Promise<RunFiles>;
   stampFiles: (options: Options) => Promise<Stamp>;
-  labels: LabelService;
+  withoutIdleChoices: (options: Options) => Promise<Options>;
+  labels: Labels;
   log: { info(message: string): void; error(error: string | Error): void };
 }
 
@@ -39,6 +34,8 @@ export class Session extends EventEmitter<{ state: []; progress: []; close: [] }
   state: PanelState;
   private timer?: NodeJS.Timeout;
   private closed = false;
+  /** The test rows for which the labels of moved files have been tried. */
+  private searched?: string;
   private readonly files: FileChanges;
 
   constructor(
@@ -56,7 +53,8 @@ export class Session extends EventEmitter<{ state: []; progress: []; close: [] }
       progress: null,
       report: null,
       failure: null,
-      ...named(options),
+      setAsideLabels: [],
+      ...named({ ...options, enteredLabels: [] }),
     };
   }
 
@@ -85,17 +83,18 @@ export class Session extends EventEmitter<{ state: []; progress: []; close: [] }
     this.run(changedOptions(this.options, change, unset, found));
   }
 
-  /** The rows are numbered as in the report on show, so the files must still be those behind it. */
-  async enterLabels(labels: EnteredLabels): Promise<void> {
-    const { options, report } = this.state;
-    const target = report?.data.target;
+  async enterLabels(labels: EnteredLabel[]): Promise<void> {
+    const target = await this.targetOnShow();
     if (!target) throw new InputError('Choose a target before you enter labels.');
-    if ((await this.files.since('report', options)) !== 'none') {
-      throw new InputError(
-        'The files have changed since this report; enter the label once it has run again.',
-      );
-    }
-    await this.services.labels.enter({ ...options, target }, labels);
+    await this.services.labels.enter(this.options, target, labels);
+    this.run();
+    const enteredLabels = latestLabels([...this.options.enteredLabels, ...labels]);
+    this.change({ options: { ...this.options, enteredLabels } });
+  }
+
+  async settleLabels(action: LabelAction): Promise<void> {
+    const shown = { inUse: this.options.enteredLabels, setAside: this.state.setAsideLabels };
+    await this.services.labels.act(this.options, await this.targetOnShow(), action, shown);
     this.run();
   }
 
@@ -156,6 +155,13 @@ export class Session extends EventEmitter<{ state: []; progress: []; close: [] }
   /** Asks the worker about the latest finished run. */
   readonly ask: WorkerClient['request'] = (request) => this.services.worker.request(request);
 
+  /** Labels name rows as the report on show numbers them, so the files must still be those behind it. */
+  private async targetOnShow(): Promise<string | null> {
+    if ((await this.files.since('report', this.options)) === 'none')
+      return this.state.report?.data.target ?? null;
+    throw new InputError('The files have changed since this report; try again once it has run.');
+  }
+
   private stop(): void {
     clearTimeout(this.timer);
     this.services.worker.cancelRun();
@@ -164,8 +170,8 @@ export class Session extends EventEmitter<{ state: []; progress: []; close: [] }
   private supersede(options: Options, label: string): void {
     this.stop();
     this.files.noteRun(options);
-    const enteredLabels =
-      testRowsKey(options) === testRowsKey(this.options) ? this.options.enteredLabels : [];
+    const isSame = testRowsKey(options) === testRowsKey(this.options);
+    const enteredLabels = isSame ? this.options.enteredLabels : [];
     this.change({
       runId: this.state.runId + 1,
       status: 'running',
@@ -173,6 +179,7 @@ export class Session extends EventEmitter<{ state: []; progress: []; close: [] }
       report: sameRows(options, this.options) ? this.state.report : null,
       failure: null,
       outOfDate: false,
+      setAsideLabels: isSame ? this.state.setAsideLabels : [],
       ...named({ ...options, enteredLabels }),
     });
   }
@@ -191,17 +198,30 @@ export class Session extends EventEmitter<{ state: []; progress: []; close: [] }
       const change = await this.files.since('report', this.options);
       if (isCurrent()) await worker.releaseMemory(change !== 'none');
       const files = await readFiles(this.options);
-      const enteredLabels = await labels.current(this.options, () => this.run());
+      const entered = await labels.forRun(this.options);
       if (!isCurrent()) return;
-      const options = { ...this.options, enteredLabels };
-      if (JSON.stringify(enteredLabels) !== JSON.stringify(this.options.enteredLabels))
-        this.change({ options });
-      const report = await worker.request({ type: 'run', files, options }, this.follower(isCurrent));
+      // Their rows may have moved.
+      if (change !== 'none' && this.options.enteredLabels.length > 0)
+        this.change({ options: { ...this.options, enteredLabels: [] } });
+      const options = { ...this.options, enteredLabels: entered.labels };
+      const report = await this.analyze(files, options, isCurrent);
       if (!isCurrent()) return;
+      const pin: Pin = (sought) => worker.request({ type: 'pinLabels', labels: sought });
+      const isUnchanged = async (): Promise<boolean> =>
+        (await this.files.since('run', options)) === 'none' && isCurrent();
+      const { inUse, setAside } = await entered.settle(pin, isUnchanged);
+      const isRecovered = await this.recoverLabels(options, report.data.target, pin);
+      if (!isCurrent()) return;
+      if (isRecovered) return this.run();
       log.info(
         `${this.title}: done in ${Math.round(performance.now() - start)} ms. ${report.verdict.headline}`,
       );
-      this.end({ status: 'done', report });
+      this.end({
+        status: 'done',
+        report,
+        options: { ...options, enteredLabels: inUse },
+        setAsideLabels: setAside,
+      });
     } catch (error) {
       if (!isCurrent()) return;
       log.error(
@@ -213,6 +233,24 @@ export class Session extends EventEmitter<{ state: []; progress: []; close: [] }
           : { status: 'failed', failure: failureOf(error) },
       );
     }
+  }
+
+  /** The choices for a column that is gone are left out of the run, and kept for its return. */
+  private async analyze(files: RunFiles, options: Options, isCurrent: () => boolean): Promise<Report> {
+    const { worker, withoutIdleChoices } = this.services;
+    const run = (used: Options): Promise<Report> =>
+      worker.request({ type: 'run', files, options: used }, this.follower(isCurrent));
+    return run(options).catch(async (error: unknown) => {
+      const fitted = error instanceof InputError && isCurrent() ? await withoutIdleChoices(options) : options;
+      if (!isCurrent() || JSON.stringify(fitted) === JSON.stringify(options)) throw error;
+      return run(fitted);
+    });
+  }
+
+  private async recoverLabels(options: Options, target: string | null, pin: Pin): Promise<boolean> {
+    if (!target || this.searched === testRowsKey(options)) return false;
+    this.searched = testRowsKey(options);
+    return this.services.labels.recoverMoved(options, pin);
   }
 
   private end(outcome: Partial<PanelState>): void {

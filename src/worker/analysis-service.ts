@@ -1,4 +1,5 @@
 import type { Analysis, Progress } from '../core/service/analysis';
+import { pinLabels } from '../core/table/labels/entered';
 import { Cancelled, InputError } from '../core/runtime/errors';
 import { loadColumns } from '../core/table/columns/load-columns';
 import { passedOn } from '../core/report/without-rows';
@@ -38,6 +39,8 @@ export class AnalysisService {
         return (await this.finished().analysis.dataset.locate([request.address]))[0];
       case 'readRow':
         return this.readRow(request);
+      case 'pinLabels':
+        return pinLabels(this.finished().analysis.dataset, request.labels);
       case 'checkExport':
         // What cannot be exported is refused before its first chunk.
         return exportChunks(this.finished().analysis, request.kind)

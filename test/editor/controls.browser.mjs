@@ -1,7 +1,7 @@
 // Ordinary edits and choices, after which the page must still tell the truth.
 import assert from 'node:assert/strict';
 import { button, choose, copySample, goTo, openPanel, rerun } from './panel-page.mjs';
-import { editorOf, openFile, saveAs, verdict, writePair } from './steps.mjs';
+import { editorOf, exportedReport, openFile, saveAs, savedAnalysis, verdict, writePair } from './steps.mjs';
 import { testTable, trainTable } from './tables.cjs';
 
 async function openChurn(vs, options = {}) {
@@ -38,6 +38,27 @@ export default {
     assert.deepEqual([report.data.target, report.data.defects], [null, []]);
   },
 
+  async 'an ignored column may be dropped from the files, and is ignored again when it returns'(vs) {
+    writePair(vs);
+    vs.write(
+      'a.covshift.json',
+      JSON.stringify({ version: 1, train: 'train.csv', test: 'test.csv', ignore: ['noise'] }),
+    );
+    await vs.contextMenu('a.covshift.json', 'Open Saved Analysis…');
+    await verdict(vs);
+    const columns = ['id', 'size', 'colour'];
+    writePair(vs, {
+      train: trainTable({ columns: [...columns, 'price'] }),
+      test: testTable({ columns, rows: 77 }),
+    });
+    await vs.webview().getByText('77 test rows').first().waitFor();
+    await verdict(vs);
+    assert.equal((await savedAnalysis(vs, 'b.covshift.json')).ignore, undefined);
+    writePair(vs);
+    const { columns: back } = await exportedReport(vs);
+    assert.equal(back.find(({ name }) => name === 'noise').role, 'ignored');
+  },
+
   async 'a keystroke in a Windows-1252 file that is open as UTF-8 changes no level'(vs) {
     const accented = (csv) =>
       Buffer.from(
@@ -53,7 +74,7 @@ export default {
       await vs.page.keyboard.press('Control+End');
       await vs.page.keyboard.press('Enter');
     });
-    assert.equal(report.shift.unsupportedRows < 10, true);
+    assert.ok(report.shift.unsupportedRows < 10);
     assert.equal(await verdict(vs), before);
     await vs.page.locator('.notification-toast').getByText('test.csv is not UTF-8').waitFor();
     await vs.command('File: Revert File');

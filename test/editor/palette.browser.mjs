@@ -1,7 +1,6 @@
 // The palette's questions about models, sheets and labels, each followed into the panel.
 import assert from 'node:assert/strict';
 import { workbookOf } from '../support/table-files.mjs';
-import { goTo, openPanel, rerun } from './panel-page.mjs';
 import { command, exportedReport, verdict, writePair } from './steps.mjs';
 import { INPUTS, testTable, trainTable } from './tables.cjs';
 
@@ -62,19 +61,5 @@ export default {
     await verdict(vs);
     await answer(vs, 'Change Test Labels File…', 'Which file holds labels', 'known.csv');
     await verdict(vs, /30 label/);
-  },
-
-  async 'an entered label is set aside when the test file changes, and can be applied or removed'(vs) {
-    writePair(vs);
-    const panel = await openPanel(vs);
-    await goTo(panel, 'Labels');
-    await panel.getByRole('list', { name: 'Rows to label' }).getByRole('textbox').first().fill('52');
-    await rerun(panel, () => vs.page.keyboard.press('Enter'));
-    const labelsAfter = async (act) =>
-      (await rerun(panel, act)).options.enteredLabels.map(({ label }) => label);
-    const manage = (label) => () => answer(vs, 'Manage Entered Labels…', 'What should happen', label);
-    assert.deepEqual(await labelsAfter(() => vs.write('test.csv', testTable({ rows: 130 }))), []);
-    assert.deepEqual(await labelsAfter(manage('Apply 1 label')), ['52']);
-    assert.deepEqual(await labelsAfter(manage('Remove 1 label')), []);
   },
 };

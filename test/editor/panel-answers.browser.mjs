@@ -135,7 +135,7 @@ export default {
     assert.notEqual(report.verdict.level, 'alert');
     await panel.locator('.figures').getByText('Combined').waitFor();
 
-    await button(panel, 'Export rows to label').click();
+    await button(panel.locator('#labels'), 'Export rows to label').click();
     await vs.answer('Export', vs.path('to-label.csv'));
     await vs.eventually(() => assert.match(readFileSync(vs.path('to-label.csv'), 'utf8'), /sales/));
     const [header, ...lines] = readFileSync(vs.path('to-label.csv'), 'utf8').trim().split(/\r?\n/);
@@ -161,7 +161,10 @@ export default {
     const line = await rows.nth(2).getByRole('button').textContent();
     const name = `Label for line ${line}`;
     const { options, report } = await choose(panel, name, '1');
-    assert.deepEqual(options.enteredLabels, [{ row: line - 2, label: '1' }]);
+    assert.deepEqual(
+      options.enteredLabels.map(({ row, label }) => [row, label]),
+      [[line - 2, '1']],
+    );
     assert.equal(evaluationOf(report).observed.rows, 1);
     await shows(list(rows.nth(2), name), '1');
     assert.ok(await hasFocus(list(panel, name)));

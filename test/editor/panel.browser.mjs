@@ -282,7 +282,12 @@ export default {
       ]) {
         await plot(page, title).waitFor();
       }
-      for (const fact of ['of the split last:30%', 'λ = 1000, fixed by hand', 'Columns left out'])
+      for (const fact of [
+        'of the split last:30%',
+        'λ = 1000, fixed by hand',
+        'Columns left out',
+        'Target price',
+      ])
         await page.getByText(fact).waitFor();
       assert.equal(await page.locator('img, vscode-button, #settings').count(), 0);
       const drawings = new Set();
@@ -295,6 +300,8 @@ export default {
       assert.equal(drawings.size, 2);
       await page.setViewportSize({ width: 320, height: 700 });
       await vs.eventually(() => assertFitsWidth(page));
+      const areWhole = (frames) => frames.every((one) => one.scrollWidth <= one.clientWidth);
+      await vs.eventually(async () => assert.ok(await page.locator('.scrolls').evaluateAll(areWhole)));
       assert.deepEqual(requests, [address]);
     } finally {
       await page.close();

@@ -73,10 +73,11 @@ describe('commands', () => {
 describe('labels', () => {
   afterEach(closeAll);
   const enteredLabels = [3, 40, 77].map((row) => ({ row, label: '52' }));
+  const plain = (labels) => labels.map(({ row, label }) => ({ row, label }));
   const hasLabels =
     (labels) =>
     ({ options, report }) => {
-      assert.deepEqual(options.enteredLabels, labels);
+      assert.deepEqual(plain(options.enteredLabels), labels);
       assert.equal(report.labelling?.labelledRows ?? 0, labels.length);
     };
 
@@ -90,7 +91,7 @@ describe('labels', () => {
     await closeAll();
     hasLabels(enteredLabels)(await analyze(at('train.csv')));
     await run('covshift.saveAnalysis', undefined, at('a.covshift.json'));
-    assert.deepEqual(JSON.parse(read(at('a.covshift.json'))).enteredLabels, enteredLabels);
+    assert.deepEqual(plain(JSON.parse(read(at('a.covshift.json'))).enteredLabels), enteredLabels);
 
     fs.writeFileSync(at('test.csv').fsPath, testTable({ seed: 5 }));
     await reaches('done', hasLabels([]));

@@ -1,6 +1,5 @@
 import { describe, expect, it } from 'vitest';
 import { parseOptions } from '../../../src/core/parse-options';
-import { LabelStore } from '../../../src/extension/label-store';
 import { Memory } from '../../../src/extension/memory';
 
 const options = (more) => parseOptions({ train: 'file:///a.csv', test: 'file:///b.csv', ...more });
@@ -56,66 +55,5 @@ describe('what version 0.1 stored', () => {
       ignore: [],
     });
     expect(() => new Memory(storeOf()).optionsOfPage(undefined)).toThrow('could not be restored');
-  });
-});
-
-describe('entered labels', () => {
-  const labelled = options({ target: 'y' });
-  const labels = [
-    { row: 3, label: 'yes' },
-    { row: 0, label: 'no' },
-  ];
-  function filled() {
-    const store = storeOf();
-    new LabelStore(store).add(labelled, 'first', labels);
-    return new LabelStore(store);
-  }
-
-  it('come back for the same rows and target, whatever else changes', () => {
-    for (const same of [{ basis: 'linear' }, { train: 'file:///c.csv' }, { target: undefined }]) {
-      expect(filled().labels({ ...labelled, ...same }, 'first')).toEqual(labels);
-    }
-  });
-
-  it.each([
-    ['another test file', { test: 'file:///c.csv' }],
-    ['a swap', { train: 'file:///b.csv', test: 'file:///a.csv' }],
-    ['another target', { target: 'z' }],
-    ['a target found in another training file', { target: undefined, train: 'file:///c.csv' }],
-    ['another sheet', { sheet: 'May' }],
-    ['another header line', { testFormat: { header: 0 } }],
-  ])('never apply to %s', (_, change) => {
-    expect(filled().labels({ ...labelled, ...change }, 'first')).toEqual([]);
-  });
-
-  it('are replaced and erased one row at a time', () => {
-    const store = filled();
-    store.add(labelled, 'first', [
-      { row: 3, label: '' },
-      { row: 0, label: 'yes' },
-    ]);
-    expect(store.labels(labelled, 'first')).toEqual([{ row: 0, label: 'yes' }]);
-  });
-
-  it('are set aside when the content changes, until the user carries them over', () => {
-    const store = filled();
-    store.add(labelled, 'second', [{ row: 3, label: 'no' }]);
-    expect(store.setAside(labelled, 'second')).toEqual(labels);
-    store.carryOver(labelled, 'second');
-    expect(store.labels(labelled, 'second')).toEqual([{ row: 3, label: 'no' }, labels[1]]);
-    expect(store.setAside(labelled, 'second')).toEqual([]);
-  });
-
-  it('are taken from a saved analysis, unless they are known to be for other content', () => {
-    const saved = { ...labelled, enteredLabels: labels };
-    const [fresh, known] = [new LabelStore(storeOf()), filled()];
-    for (const store of [fresh, known]) store.adopt(saved, 'second');
-    expect([fresh, known].map((store) => store.labels(labelled, 'second'))).toEqual([labels, []]);
-  });
-
-  it('follow a renamed file', () => {
-    const [store, renamed] = [filled(), { ...labelled, test: 'file:///c.csv' }];
-    store.move(labelled, renamed);
-    expect([renamed, labelled].map((at) => store.labels(at, 'first'))).toEqual([labels, []]);
   });
 });

@@ -1,6 +1,8 @@
 import { join } from 'node:path';
 import { afterEach, describe, expect, it, vi } from 'vitest';
 import { InputError } from '../../../src/core/runtime/errors';
+import { LabelStore } from '../../../src/extension/label-store';
+import { Labels } from '../../../src/extension/entered-labels';
 import { parseOptions } from '../../../src/core/parse-options';
 import { Session } from '../../../src/extension/session';
 import { WorkerClient } from '../../../src/extension/worker-client';
@@ -12,7 +14,7 @@ const { parentPort, workerData: { wantedRun } } = require('node:worker_threads')
 let runs = 0;
 parentPort.on('message', ({ id, options }) => {
   const post = (message) => parentPort.postMessage({ id, ...message });
-  const report = (headline) => ({ verdict: { headline }, runs });
+  const report = (headline) => ({ verdict: { headline }, data: {}, runs });
   runs++;
   if (options.target === 'exit') process.exit(3);
   if (options.target === 'oom') throw new Error('Worker terminated due to reaching memory limit: JS heap out of memory');
@@ -25,13 +27,20 @@ parentPort.on('message', ({ id, options }) => {
 const script = join(scratchFolders()({ 'worker.cjs': WORKER }), 'worker.cjs');
 const optionsFor = (target, test = 'file:///b.csv') => parseOptions({ train: 'file:///a.csv', test, target });
 const until = (check) => vi.waitFor(check, { timeout: 60_000, interval: 5 });
+const labels = new Labels(new LabelStore(join(script, '../labels')), {});
 let session, stamp, resident;
 
 function start(target, readFiles = async () => ({})) {
   const log = { info: vi.fn(), error: vi.fn() };
   resident = 0;
   stamp = { stored: 'first', unsaved: '' };
-  const services = { readFiles, log, stampFiles: async () => stamp, labels: { current: async () => [] } };
+  const services = {
+    readFiles,
+    log,
+    stampFiles: async () => stamp,
+    labels,
+    withoutIdleChoices: async (same) => same,
+  };
   session = new Session(optionsFor(target), {
     worker: new WorkerClient(1, script, () => resident),
     ...services,
@@ -76,7 +85,7 @@ describe('a session', () => {
     await until(() => expect(session.state.progress.label).toBe('Working'));
     session.run(optionsFor('next'));
     await session.finished();
-    expect(session.state.report).toEqual({ verdict: { headline: 'next' }, runs: 2 });
+    expect(session.state.report).toEqual({ verdict: { headline: 'next' }, data: {}, runs: 2 });
     expect(headlines).not.toContain('endless');
   });
 
@@ -139,7 +148,7 @@ describe('a session', () => {
     expect(session.state).toMatchObject({ status: 'failed', progress: null });
     session.run(optionsFor('again'));
     await session.finished();
-    expect(session.state.report).toEqual({ verdict: { headline: 'again' }, runs: 1 });
+    expect(session.state.report).toEqual({ verdict: { headline: 'again' }, data: {}, runs: 1 });
   });
 
   it('keeps the place and the fix of bad input', async () => {

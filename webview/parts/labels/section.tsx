@@ -13,7 +13,9 @@ import { MetricRanges } from '../../widgets/metric-ranges';
 import { Aside, Notice } from '../../widgets/sentences';
 import { metricTitle } from '../../wording';
 import { forecastRange } from '../overview/lead-figure';
+import { ConfirmedLink } from './confirmed-link';
 import { LabelRow } from './row';
+import { SetAside } from './set-aside';
 
 /** How many rows without a label are on show after the last one that has one. */
 const ROWS_AHEAD = 5;
@@ -57,11 +59,6 @@ function Estimate({ lead, labelling }: { lead: Evaluation; labelling: Labelling 
 
 function Actions({ host, unfinished }: WithHost & { unfinished: boolean }): VNode {
   const { enteredLabels } = host.options;
-  const [confirming, setConfirming] = useState(false);
-  const clear = (): void => {
-    if (confirming) host.change({ enteredLabels: undefined });
-    setConfirming(!confirming);
-  };
   return (
     <div class="row">
       {unfinished && (
@@ -69,11 +66,11 @@ function Actions({ host, unfinished }: WithHost & { unfinished: boolean }): VNod
       )}
       <Button onClick={() => host.send({ type: 'chooseTestLabels' })}>Load labels from a file…</Button>
       {enteredLabels.length > 0 && (
-        <LinkButton onClick={clear} onBlur={() => setConfirming(false)}>
-          {confirming
-            ? `Click again to clear ${plural(enteredLabels.length, 'label')}`
-            : 'Clear entered labels'}
-        </LinkButton>
+        <ConfirmedLink
+          text="Clear entered labels"
+          again={`Click again to clear ${plural(enteredLabels.length, 'label')}`}
+          onConfirm={() => host.change({ enteredLabels: undefined })}
+        />
       )}
     </div>
   );
@@ -87,9 +84,9 @@ function Labels({ report }: WithReport): VNode | null {
   if (!labelling || !lead) return null;
   const { rows } = labelling;
   const entered = new Set(host?.options.enteredLabels.map(({ row }) => row));
-  const count = rows.findLastIndex(({ row }) => entered.has(row)) + 1 + ROWS_AHEAD + extra;
+  const last = rows.findLastIndex(({ row, label }) => label !== null || entered.has(row));
   // A report that is passed on has no cells to show.
-  const shown = labelling.columns.length > 0 ? rows.slice(0, count) : [];
+  const shown = labelling.columns.length > 0 ? rows.slice(0, last + 1 + ROWS_AHEAD + extra) : [];
   const unfinished = labelling.labelledRows < data.test.rows;
   return (
     <>
@@ -132,6 +129,7 @@ function Labels({ report }: WithReport): VNode | null {
           text="The labelled rows differ from the rest, so read the combined figure and not their plain mean."
         />
       )}
+      <SetAside target={data.target} />
       {host && <Actions host={host} unfinished={unfinished} />}
     </>
   );
