@@ -118,17 +118,18 @@ function addFlags<Name extends string>(
   command: Command,
   forms: Record<Name, ValueForm>,
   help: NoInfer<Record<Name, string>>,
+  except: string[] = [],
 ): void {
   for (const name of Object.keys(forms) as Name[])
-    command.addOption(optionOf(flagOf(name), forms[name], help[name]));
+    if (!except.includes(name)) command.addOption(optionOf(flagOf(name), forms[name], help[name]));
 }
 
 export function addFormatFlags(command: Command, heading: string): void {
   addFlags(command.optionsGroup(heading), FORMAT_FLAGS, FORMAT_HELP);
 }
 
-export function addOptionFlags(command: Command): void {
-  addFlags(command.optionsGroup('Rows and columns:'), DATA_FLAGS, OPTION_HELP);
+export function addOptionFlags(command: Command, except: string[] = []): void {
+  addFlags(command.optionsGroup('Rows and columns:'), DATA_FLAGS, OPTION_HELP, except);
   command.option('--no-target', 'look at the shift only');
   command.option('--no-group', 'treat every row as independent, even where an id repeats');
   addFlags(command.optionsGroup('Model and weights:'), METHOD_FLAGS, OPTION_HELP);
@@ -136,7 +137,7 @@ export function addOptionFlags(command: Command): void {
   for (const [name, form] of Object.entries(FORMAT_FLAGS)) {
     for (const side of SIDES) command.addOption(optionOf(`${side}-${flagOf(name)}`, form, '').hideHelp());
   }
-  addFlags(command.optionsGroup('Running and output:'), GATE_FLAGS, OPTION_HELP);
+  addFlags(command.optionsGroup('Running and output:'), GATE_FLAGS, OPTION_HELP, except);
 }
 
 const defined = (entries: [string, unknown][]): Flags =>
@@ -147,9 +148,13 @@ function formatFromFlags(flags: Flags, side: Side): Flags {
   return defined(names.map((name) => [name, flags[keyOf(`${side}-${flagOf(name)}`)] ?? flags[name]]));
 }
 
-/** Each flag that was given replaces its option in `saved`. */
-export function optionsFromFlags(flags: Flags, saved: Partial<Options> = {}): Options {
-  const names = ['train', ...Object.keys({ ...DATA_FLAGS, ...METHOD_FLAGS, ...GATE_FLAGS })];
+/** Each flag that was given replaces its option in `saved`. `own` names the options that the command adds. */
+export function flagsOver(
+  flags: Flags,
+  saved: Partial<Pick<Options, 'trainFormat' | 'testFormat'>>,
+  own: string[],
+): Flags {
+  const names = [...own, ...Object.keys({ ...DATA_FLAGS, ...METHOD_FLAGS, ...GATE_FLAGS })];
   const given = defined(names.map((name) => [name, flags[keyOf(flagOf(name))]]));
   for (const name of ['target', 'group']) if (given[name] === false) given[name] = null;
   if ('test' in given && 'split' in given) throw new InputError('Give a test file or --split, not both.');
@@ -160,7 +165,11 @@ export function optionsFromFlags(flags: Flags, saved: Partial<Options> = {}): Op
     trainFormat: { ...saved.trainFormat, ...formatFromFlags(flags, 'train') },
     testFormat: { ...saved.testFormat, ...formatFromFlags(flags, 'test') },
   };
-  const options = parseOptions(defined(Object.entries(merged)));
+  return defined(Object.entries(merged));
+}
+
+export function optionsFromFlags(flags: Flags, saved: Partial<Options> = {}): Options {
+  const options = parseOptions(flagsOver(flags, saved, ['train']));
   return saved.enteredLabels?.length
     ? { ...options, enteredLabels: labelsKept(parseOptions(saved), options) }
     : options;
