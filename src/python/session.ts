@@ -5,6 +5,7 @@ import { type Options, optionsSchema } from '../core/options';
 import { parseOptions } from '../core/parse-options';
 import { checkConditions } from '../core/report/fail-on';
 import type { Report } from '../core/report/report';
+import { passedOn } from '../core/report/without-rows';
 import { InputError } from '../core/runtime/errors';
 import type { Progress } from '../core/service/analysis';
 import { perSideAsync } from '../core/sides';
@@ -119,7 +120,7 @@ export class Session {
   private async analyze(question: Question, out: string | null): Promise<Reply> {
     const { options, frames } = await this.read(question);
     const done = await this.service.analyze(options, { onProgress: this.onProgress }, frames);
-    const analysis = { ...done, report: reportWithHints(done.report, asArgument) };
+    const analysis = { ...done, report: reportWithHints(passedOn(done.report, options), asArgument) };
     const paths = inputPaths(options).filter((path) => !this.frames.has(path));
     if (out !== null) await writeExports(analysis, out, paths);
     let html = '';

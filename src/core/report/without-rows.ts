@@ -6,8 +6,10 @@ import { quoteCell } from '../formats/wording';
 import type { FitProfile } from '../learners/ridge/result';
 import { mean, sum } from '../numeric/summary';
 import type { Options } from '../options';
+import { levelLabel } from '../shift/columns/compare-levels';
 import type { ColumnReport, Distribution } from '../shift/result';
 import { perSide } from '../sides';
+import type { ExactCounts } from '../table/dataset';
 import type { Report } from './report';
 
 /** A value that fewer rows hold may name one of them. */
@@ -30,6 +32,23 @@ const rowsWith = ({ train, test }: Distribution, k: number, { data }: Known): nu
 
 const hasLevels = ({ type, role }: ColumnReport): boolean => type === 'category' && role !== 'target';
 
+/** An engine's counts, naming only the new levels that enough rows hold. */
+function exactWithoutRows(exact: ExactCounts): ExactCounts {
+  const columns = exact.columns.map(({ newLevels, ...column }) => ({
+    ...column,
+    newLevels: newLevels && {
+      ...newLevels,
+      commonest: newLevels.commonest.filter(({ rows }) => rows >= FEWEST_ROWS),
+    },
+  }));
+  return { ...exact, columns };
+}
+
+function countedLevels({ data: { exact } }: Known): string[] {
+  const columns = exact ? exactWithoutRows(exact).columns : [];
+  return columns.flatMap(({ newLevels }) => newLevels?.commonest.map(({ level }) => levelLabel(level)) ?? []);
+}
+
 /** Strikes out every quoted text but those that the report may hold. */
 function quoteStriker(report: Known): (text: string) => string {
   const { columns, classes, findings } = report;
@@ -39,10 +58,12 @@ function quoteStriker(report: Known): (text: string) => string {
       : [],
   );
   const shown = new Set([
-    ...[...levels, ...(classes?.names ?? []), ...columns.map(({ name }) => name)].flatMap((text) => [
-      quoteCell(text),
-      `"${text}"`,
-    ]),
+    ...[
+      ...levels,
+      ...countedLevels(report),
+      ...(classes?.names ?? []),
+      ...columns.map(({ name }) => name),
+    ].flatMap((text) => [quoteCell(text), `"${text}"`]),
     ...columns.map(({ name }) => quoteColumn(name)),
     ...findings.flatMap(({ code, message }) => (QUOTING_NO_ROW.test(code) && message.match(/".*?"/g)) || []),
   ]);
@@ -99,7 +120,10 @@ export function columnsWithoutRows(report: Known): ColumnReport[] {
     }
     if (!hasLevels(column)) return column;
     const distribution = column.distribution && withoutRareLevels(column.distribution, report);
-    const levels = unseen?.levels.filter((level) => distribution?.labels.includes(level)) ?? [];
+    const levels =
+      unseen?.levels.filter((level) =>
+        [...(distribution?.labels ?? []), ...countedLevels(report)].includes(level),
+      ) ?? [];
     return {
       ...column,
       change: strike(column.change),
@@ -143,7 +167,11 @@ export function passedOn(report: Report, { includeRows }: Pick<Options, 'include
     ...report,
     verdict: mapTexts(verdict, reword),
     doubts: mapTexts(doubts, reword),
-    data: { ...data, defects: mapTexts(data.defects, reword) },
+    data: {
+      ...data,
+      defects: mapTexts(data.defects, reword),
+      ...(data.exact && { exact: exactWithoutRows(data.exact) }),
+    },
     columns: columnsWithoutRows(report),
     findings,
     labelling: labelling && {

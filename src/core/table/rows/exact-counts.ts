@@ -89,7 +89,8 @@ function exactColumn(column: DataColumn, sources: Sources, missing: string[]): E
   };
   const train = on('train', null);
   const test = train && on('test', rangeIn(train));
-  if (!train || !test) return null;
+  // An engine may have counted it as another type than these two samples agree on.
+  if (!train || !test || [train, test].some((own) => 'levels' in own !== 'levels' in column)) return null;
   return 'levels' in column ? ofLevels(column, { train, test }, missing) : ofNumbers(column, { train, test });
 }
 
