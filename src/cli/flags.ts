@@ -63,6 +63,8 @@ const DATA_FLAGS = {
   id: ['a,b', listValue],
   missing: ['a,b', listValue],
   sheet: ['name'],
+  trainSheet: ['name'],
+  testSheet: ['name'],
   sample: ['n', numberValue],
 } satisfies Partial<Record<FlagName, ValueForm>>;
 

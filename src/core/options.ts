@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import type { Side } from './sides';
 
 export const BASES = ['linear', 'quadratic', 'spline', 'gaussian'] as const;
 export const CRITERIA = ['auto', 'jtest', 'iwsc', 'sc', 'iwcv', 'iwaic', 'iwsic', 'loo'] as const;
@@ -121,6 +122,9 @@ export const optionsSchema = v.strictObject({
   time: v.optional(text),
   /** A workbook's sheet, by name. */
   sheet: v.optional(text),
+  /** In place of `sheet`, for one side. */
+  trainSheet: v.optional(text),
+  testSheet: v.optional(text),
   trainFormat: v.optional(formatSchema, {}),
   testFormat: v.optional(formatSchema, {}),
   model: v.optional(v.picklist(MODELS), 'auto'),
@@ -168,6 +172,11 @@ export function pricesOf({ cost }: Pick<OptionsInput, 'cost'>): Prices | undefin
   const pairs = cost.split(',').map((pair) => pair.split('='));
   return Object.fromEntries(pairs.map(([outcome, value]) => [outcome.trim(), Number(value)]));
 }
+
+export const sheetOf = (
+  options: Pick<Options, 'sheet' | 'trainSheet' | 'testSheet'>,
+  side: Side,
+): string | undefined => options[`${side}Sheet`] ?? options.sheet;
 
 /** The model that we fit. An option that shapes the ridge asks for the ridge alone, unless the user's models lead. */
 export function modelOf(options: Options): Options['model'] {

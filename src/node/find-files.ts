@@ -2,7 +2,7 @@ import { readdir } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { InputError } from '../core/runtime/errors';
 import { hint } from '../core/findings';
-import type { Options } from '../core/options';
+import { sheetOf, type Options } from '../core/options';
 import { peekTable } from '../core/formats/peek';
 import { isPipe } from './file-source';
 import { openSource } from './open-source';
@@ -16,7 +16,9 @@ export async function findFiles(options: Options): Promise<Options> {
   const folder = dirname(options.train);
   const names = await readdir(folder).catch(() => []);
   const found = { ...options };
-  if (options.test === undefined && options.split === undefined) {
+  const hasTestRows = options.test !== undefined || options.split !== undefined;
+  if (!hasTestRows && options.testSheet !== undefined) found.test = options.train;
+  else if (!hasTestRows) {
     const pair = findSibling(basename(options.train), names);
     if (!pair) return refuseLoneFile(options.train);
     found.train = join(folder, pair.train);
@@ -35,10 +37,11 @@ async function refuseLoneFile(path: string): Promise<never> {
   });
 }
 
-async function needsLabels({ train, target, trainFormat, sheet }: Options): Promise<boolean> {
+async function needsLabels(options: Options): Promise<boolean> {
+  const { train, target, trainFormat } = options;
   if (target === undefined || target === null) return target === undefined;
   // A look at a pipe's header would use it up.
   if (await isPipe(train)) return false;
-  const { columns } = await peekTable(await openSource(train), trainFormat, sheet);
+  const { columns } = await peekTable(await openSource(train), trainFormat, sheetOf(options, 'train'));
   return !columns.some(({ name }) => name.toLowerCase() === target.toLowerCase());
 }

@@ -27,6 +27,8 @@ export const OPTION_HELP: Record<keyof Options, string> = {
   missing: 'more spellings of a missing value, such as -999, or age=-1 for one column',
   sample: 'read a seeded sample of at most this many rows a side',
   sheet: "a workbook's sheet",
+  trainSheet: 'the sheet of the training rows',
+  testSheet: 'the sheet of the test rows; with no test file, in the training workbook',
   model: 'our model; auto blends the ridge with boosted trees',
   window: 'the test rows that --fail-on judges',
   targetTransform: "fit the target's logarithm; errors stay in its own units",

@@ -142,7 +142,7 @@ export class Session {
     const options = parseOptions(optionsOf({ ...given, train: nameOf(table) }, optionsSchema));
     const frame = this.frames.source(table);
     const source = frame ?? (await openSource(options.train));
-    const settings = { format: options.trainFormat, sheet: options.sheet };
+    const settings = { format: options.trainFormat, sheet: options.trainSheet ?? options.sheet };
     const applied = await applyModel(parseSavedModel(model), source, this.service.executor, settings);
     const warnings = applied.findings
       .filter(({ severity }) => severity !== 'info')

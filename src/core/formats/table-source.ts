@@ -44,6 +44,8 @@ export interface FileFacts {
   nested?: string[];
   sheet?: string;
   sheets?: string[];
+  /** None was named, and there are several. */
+  isSheetAssumed?: boolean;
   /** For a sample: how many data rows the whole table has, and how many were kept for their labels. */
   sample?: { of: number; labelled: number };
 }

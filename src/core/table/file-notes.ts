@@ -26,10 +26,10 @@ function rowNotes(file: InputFile): Note[] {
 }
 
 /** What was assumed of a whole file, and the rows that were left out of it. */
-export function fileNotes(file: InputFile, sheetOption?: string): Note[] {
+export function fileNotes(file: InputFile): Note[] {
   const { name, format, head, index, source } = file.table;
   const { encoding = 'utf-8', skippedLines, unitsLines = [], footerLine } = source.facts;
-  const { unclosedQuote, nested = [], sheet, sheets = [] } = source.facts;
+  const { unclosedQuote, nested = [], sheet, sheets = [], isSheetAssumed } = source.facts;
   const notes: (Note | false | 0 | undefined)[] = [
     head.headerLine === 0 &&
       format.header === undefined && {
@@ -76,13 +76,12 @@ export function fileNotes(file: InputFile, sheetOption?: string): Note[] {
       severity: 'warning',
       message: `Left out ${listColumns(nested, 8)} of ${name}: lists and objects cannot be inputs until they are flattened into columns.`,
     },
-    sheets.length > 1 &&
-      sheetOption === undefined && {
-        code: 'assumed-sheet',
-        severity: 'info',
-        message: `Read the sheet ${quoteCell(sheet ?? '')} of ${name}, which has ${listWords(sheets.map(quoteCell), 8)}; you can choose another.`,
-        hints: [hint('sheet')],
-      },
+    isSheetAssumed && {
+      code: 'assumed-sheet',
+      severity: 'info',
+      message: `Read the sheet ${quoteCell(sheet ?? '')} of ${name}, which has ${listWords(sheets.map(quoteCell), 8)}; you can choose another.`,
+      hints: file.source === 'labels' ? undefined : [hint('sheet'), hint(`${file.source}Sheet`)],
+    },
   ];
   return [...notes.flatMap((note) => (note ? { ...note, at: file } : [])), ...rowNotes(file)];
 }

@@ -1,6 +1,6 @@
 import type { StageCache } from '../runtime/cache';
 import { allFinished, type Executor } from '../runtime/executor';
-import type { FormatOverrides, Options } from '../options';
+import { sheetOf, type FormatOverrides, type Options } from '../options';
 import type { Sources } from '../formats/source';
 import { Table } from '../formats/table';
 import { fileNotes } from './file-notes';
@@ -43,7 +43,7 @@ function overlookedHeader({ table }: InputFile, other?: InputFile): number | und
 
 async function readFiles(sources: Sources, options: Options, context: LoadContext): Promise<InputFiles> {
   const { executor, cache, onProgress } = context;
-  const { sheet, missing, seed, sample: rows } = options;
+  const { missing, seed, sample: rows } = options;
   const total = sources.train.size + (sources.test?.size ?? 0) + (sources.labels?.size ?? 0);
   const labelled = rows === undefined ? undefined : await findLabelled(sources, options, context);
   let done = 0;
@@ -54,6 +54,7 @@ async function readFiles(sources: Sources, options: Options, context: LoadContex
   ): Promise<InputFile | undefined> => {
     const source = sources[role];
     if (!source) return undefined;
+    const sheet = role === 'labels' ? undefined : sheetOf(options, role);
     const kept = role === (sources.test ? 'test' : 'train') ? labelled : undefined;
     // A labels file is read whole, since it may list its rows in any order.
     const sample = rows === undefined || role === 'labels' ? undefined : { rows, seed };
@@ -73,7 +74,7 @@ async function readFiles(sources: Sources, options: Options, context: LoadContex
       Table.read(source, format, {
         executor,
         onShare: (share) => onProgress?.(Math.min(1, (done += share * source.size) / (total || 1))),
-        sheet: role === 'labels' ? undefined : sheet,
+        sheet,
         missing,
         sample: sample && { ...sample, labelled: kept && labelledRows(kept) },
         cellLimit: sources.cellLimit,
@@ -104,7 +105,7 @@ async function join(files: InputFiles, options: Options, executor: Executor): Pr
   const rows = { train: train.table.rows, test: test?.table.rows ?? 0 };
   const columns = await joinColumns(pairs, given, rows, { executor, types: options.types });
   const notes = [train, test, labels].flatMap((file) =>
-    file ? [...fileNotes(file, options.sheet), ...duplicateNotes(file)] : [],
+    file ? [...fileNotes(file), ...duplicateNotes(file)] : [],
   );
   return { ...files, columns, labelled, notes: [...notes, ...(labelled?.notes ?? [])] };
 }

@@ -41,7 +41,7 @@ test('every option has a flag', () => {
     --basis spline --select iwsc --weights column:w --ridge 1e-3 --flattening 0 --prior-mean free
     --posterior weighted --noise-sd 2 --along x --seed 0 --fail-on shift --fail-on error-ratio=1.5
     --task classification --prediction-scale log --positive yes --threshold -0.5 --metric auc --group shop
-    --test-labels t.csv --missing -999,? --sheet Data --sample 500 --model trees --window last
+    --test-labels t.csv --missing -999,? --sheet Data --train-sheet A --test-sheet B --sample 500 --model trees --window last
     --cost fp=5,fn=100 --top 5% --sample-weight years --by region --id shop,day --include-rows
     --fail-on data,unreliable --fail-on F1<.9 --test-encoding Shift_JIS`);
   expect(options).toEqual({
@@ -87,6 +87,8 @@ test('every option has a flag', () => {
     enteredLabels: [],
     missing: ['-999', '?'],
     sheet: 'Data',
+    trainSheet: 'A',
+    testSheet: 'B',
     sample: 500,
     model: 'trees',
     window: 'last',

@@ -8,6 +8,7 @@ import { peekTable } from '../../../src/core/formats/peek';
 import { Reservoir } from '../../../src/core/formats/reservoir';
 import { Table } from '../../../src/core/formats/table';
 import { StageCache } from '../../../src/core/runtime/cache';
+import { findFiles } from '../../../src/node/find-files';
 import { openSource } from '../../../src/node/open-source';
 import { scratchFolders } from '../../support/scratch.mjs';
 import { hasShared, sharedPath } from '../../support/shared.mjs';
@@ -84,6 +85,20 @@ test('a sheet is chosen by name', async () => {
   expect((await peekTable(await open(book))).sheets).toEqual(['First', 'Data']);
   expect((await load(book, book, { sheet: 'data' })).files.train).toMatchObject({ sheet: 'Data', rows: 120 });
   await expect(load(book, book, { sheet: 'Q3' })).rejects.toThrow('no sheet "Q3"; it has "First" and "Data"');
+});
+
+test('each side has its own sheet, also of one workbook', async () => {
+  const book = workbookOf({ Old: [['a'], [1.5], [2.5]], New: [['a'], [7.5], [8.5], [9.5]] });
+  const dataset = await load(book, book, { sheet: 'Old', testSheet: 'New' });
+  expect([valuesOf(dataset, 'a'), valuesOf(dataset, 'a', 'test')]).toEqual([
+    [1.5, 2.5],
+    [7.5, 8.5, 9.5],
+  ]);
+  expect(findingsOf(await load(book, book, { testSheet: 'New' }), 'assumed-sheet')).toMatchObject([
+    { source: 'train' },
+  ]);
+  const train = join(scratch({ 'train.xlsx': book, 'test.xlsx': book }), 'train.xlsx');
+  expect((await findFiles(optionsOf({ train, testSheet: 'New' }))).test).toBe(train);
 });
 
 test('nested values are left out with a finding, and 64-bit codes and NaN survive JSON', async () => {

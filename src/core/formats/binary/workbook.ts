@@ -80,7 +80,7 @@ export async function workbookRows(
     for (const sheet of named) {
       const rows = rowsOf(sheet in book.Sheets ? book : open(sheet), sheet);
       if (rows.length > 1 || sheet === named.at(-1))
-        return sheetRows(file, rows, { sheet, sheets }, format.header);
+        return sheetRows(file, rows, { sheet, sheets, isSheetAssumed: named.length > 1 }, format.header);
     }
     const message = `${file} has no sheet ${quoteCell(wanted ?? '')}; it has ${listWords(sheets.map(quoteCell), 8)}.`;
     throw new InputError(message, { file });

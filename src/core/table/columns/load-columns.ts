@@ -72,7 +72,7 @@ export async function loadColumns(
   executor: Executor,
   settings: ColumnSettings = {},
 ): Promise<LoadedColumns> {
-  const { reading, sheet } = settings;
+  const { reading } = settings;
   const table = await readTable(source, format, executor, settings);
   const file = { source: 'test', table } as const;
   const slots = namedSlots(file);
@@ -97,6 +97,6 @@ export async function loadColumns(
     rows: table.rows,
     origins: { lines: table.index.lines, fileRow: table.index.fileRow, rowNumbers: table.index.rowNumbers },
     ids: id ? { name: id.name, values: await table.verbatim(id.index, { executor }) } : null,
-    findings: await toFindings([...fileNotes(file, sheet), ...followed.flatMap((column) => column.notes)]),
+    findings: await toFindings([...fileNotes(file), ...followed.flatMap((column) => column.notes)]),
   };
 }
