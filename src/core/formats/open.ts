@@ -14,6 +14,7 @@ import { kindOfFile, SIGNATURE_BYTES } from './signatures';
 import { readBytes, type ByteSource, type FileSource, type MemorySource, type Source } from './source';
 import { drained, forwardStore, streamedSource } from './streamed-source';
 import type { OpenSettings, TableHead, TableSource } from './table-source';
+import { withVectors } from './vectors';
 
 /** Delimited text, which has a reader of its own, or typed rows. */
 type Adapter = { text: () => ByteSource } | { rows: RowSource };
@@ -28,16 +29,16 @@ async function adapterFor(
   settings: OpenSettings,
   isOnce: boolean,
 ): Promise<Adapter> {
-  if ('data' in source) return { rows: memoryRows(source) };
+  if ('data' in source) return { rows: await withVectors(memoryRows(source)) };
   const kept = 'unpack' in source ? source.unpack() : source;
   const text = (): ByteSource =>
     isOnce && 'inflate' in source ? streamedSource(source, source.inflate(), forwardStore()) : kept;
   const kind = kindOfFile(source.name, await readBytes(kept, 0, SIGNATURE_BYTES));
   if (kind === 'csv') return { text };
-  if (kind === 'jsonl') return { rows: jsonLines(text, isOnce) };
+  if (kind === 'jsonl') return { rows: await withVectors(jsonLines(text, isOnce)) };
   const { arrowRows, parquetRows, workbookRows } = await import('./binary/index');
   const read = { arrow: arrowRows, parquet: parquetRows, xlsx: workbookRows }[kind];
-  return { rows: await read(await drained(kept), settings) };
+  return { rows: await withVectors(await read(await drained(kept), settings)) };
 }
 
 async function openWhole(source: FileSource | MemorySource, settings: OpenSettings): Promise<TableSource> {

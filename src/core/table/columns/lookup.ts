@@ -36,6 +36,12 @@ export function findNamed<T extends { name: string }>(columns: T[], name: string
   );
 }
 
+/** The entries `name[0]`, `name[1]` and so on of a vector, where no column has the name itself. */
+export function entriesNamed<T extends { name: string }>(columns: T[], name: string): T[] {
+  if (findNamed(columns, name)) return [];
+  return columns.filter((column) => column.name.replace(/\[\d+\]$/, '') === name);
+}
+
 /** `purpose` completes "has no column X", as in "for --target". */
 export function requireNamed<T extends { name: string }>(
   columns: T[],

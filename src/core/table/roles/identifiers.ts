@@ -36,7 +36,7 @@ export const isTimeName = (name: string): boolean =>
 
 export const isPredictionName = (name: string): boolean =>
   /^(y ?)?(pred|prediction|hat|score|prob|proba|probability)s?$|^(pred|predicted|prediction|oof|proba)( |$)| (preds?|predictions?|predicted|hat|proba)$|^(p|prob) (yes|no|true|false|0|1)$/.test(
-    wordsOf(name),
+    wordsOf(name.replace(/\[\d+\]$/, '')),
   );
 
 const FEWEST_ROWS = 5;
