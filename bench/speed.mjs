@@ -1,6 +1,6 @@
 // PYTHON=/path/to/python node bench/speed.mjs [--runs N] [--only TEXT]
 // Times the built command line and the Python peers as whole processes, in turn, and prints their ratios.
-// --only keeps the targets whose line holds the text, such as "mixed 3000" or "first verdict".
+// --only keeps the targets whose line holds the text, such as "mixed 3000", "first verdict" or "monitor".
 import { rmSync } from 'node:fs';
 import { availableParallelism, cpus } from 'node:os';
 import { join } from 'node:path';
@@ -16,6 +16,7 @@ import {
   pythonWith,
   scratchFolder,
 } from './common.mjs';
+import { monitorTargets } from './monitor-speed.mjs';
 import { FLAGS, nameOf, TARGETS } from './speed-shapes.mjs';
 
 const { values } = parseArgs({
@@ -23,12 +24,15 @@ const { values } = parseArgs({
 });
 const runs = Number(values.runs);
 const targets = TARGETS.filter(({ what }) => what.includes(values.only));
-if (!(Number.isInteger(runs) && runs > 0) || targets.length === 0) {
+const scratch = scratchFolder();
+const timedNode = (args) =>
+  timed(process.execPath, ['--require', inProject('bench/peak-memory.cjs'), ...args]);
+const ofMonitor = monitorTargets(scratch, runs, timedNode).filter(({ what }) => what.includes(values.only));
+if (!(Number.isInteger(runs) && runs > 0) || targets.length + ofMonitor.length === 0) {
   console.error('--runs takes a whole number above 0, and --only a part of the name of some target.');
   process.exit(2);
 }
-const python = await pythonWith('pandas', 'polars', 'scipy', 'sklearn', 'lightgbm');
-const scratch = scratchFolder();
+const python = targets.length > 0 && (await pythonWith('pandas', 'polars', 'scipy', 'sklearn', 'lightgbm'));
 
 /** The process reports its peak memory, and ours its stages too, as lines of JSON on standard error. */
 async function timed(program, args) {
@@ -48,16 +52,7 @@ async function timed(program, args) {
 function runJob(job, { peer }, files) {
   if (job === 'peer')
     return timed(python, [inProject('bench/peak-memory.py'), inShared(`suite/${peer}.py`), ...files, 'y']);
-  const preload = ['--require', inProject('bench/peak-memory.cjs')];
-  return timed(process.execPath, [
-    ...preload,
-    cli,
-    'analyze',
-    ...files,
-    '--json',
-    '--timings',
-    ...FLAGS[job],
-  ]);
+  return timedNode([cli, 'analyze', ...files, '--json', '--timings', ...FLAGS[job]]);
 }
 
 /** NaN where no editor can be had, which misses the target. */
@@ -110,11 +105,11 @@ console.log(
 const results = new Map();
 for (const shape of new Set(targets.flatMap(({ shapes }) => shapes)))
   results.set(shape, await measure(shape));
-printTargets(
-  targets.map(({ what, shapes, value, low, high }) => [
-    what,
-    value(...shapes.map((shape) => results.get(shape))),
-    low,
-    high,
-  ]),
-);
+const rows = targets.map(({ what, shapes, value, low, high }) => [
+  what,
+  value(...shapes.map((shape) => results.get(shape))),
+  low,
+  high,
+]);
+for (const { what, measure, high } of ofMonitor) rows.push([what, await measure(), 0, high]);
+printTargets(rows);

@@ -7,6 +7,7 @@ import { InputError, messageOf } from '../core/runtime/errors';
 import { addAnalyzeCommand } from './analyze';
 import { EXIT } from './exit-status';
 import { addLabCommand } from './lab';
+import { addMonitorCommand } from './monitor';
 import { addPredictCommand } from './predict';
 import { superviseIfLarge } from './supervise';
 import { inertLines, printNote, printOut } from './terminal';
@@ -22,6 +23,7 @@ function createProgram(): Command {
       outputError: (text, write) => write(inertLines(text)),
     });
   addAnalyzeCommand(program);
+  addMonitorCommand(program);
   addPredictCommand(program);
   addLabCommand(program);
   return program;

@@ -6,11 +6,21 @@ import { reportWithHints, withHints } from './hints';
 import { parseOptions } from '../core/parse-options';
 import type { Options, OptionsInput } from '../core/options';
 import type { Sources, TableData } from '../core/formats/source';
+import {
+  type MonitorOptions as SavedMonitor,
+  type MonitorOptionsInput,
+  parseMonitorOptions,
+} from '../core/monitor/options';
+import type { MonitorReport } from '../core/monitor/report';
 import { passedOn } from '../core/report/without-rows';
 import type { Report } from '../core/report/report';
 import { findFiles, inputPaths } from './find-files';
 import { writeExports } from './exports';
 import { readText } from './file-source';
+import { writeMonitorExports } from './monitor-exports';
+import { monitorFiles } from './monitor-files';
+import { takeMonitorTables } from './monitor-tables';
+import { monitorPaths, parseMonitor } from './saved-monitor';
 import { type Rows, rowsOf } from './row-results';
 import { parseAnalysis, PATH_OPTIONS } from './saved-analysis';
 import { Service } from './service';
@@ -20,7 +30,7 @@ export { InputError };
 export { checkConditions, type ConditionResult } from '../core/report/fail-on';
 export type { Finding } from '../core/findings';
 export type { ColumnReport } from '../core/shift/result';
-export type { Report, Rows, TableData };
+export type { MonitorReport, Report, Rows, TableData };
 
 /** How a run is carried out. None of these changes a number. */
 export interface RunSettings {
@@ -40,6 +50,19 @@ type TableOption = (typeof PATH_OPTIONS)[number];
 export type AnalyzeOptions = Omit<OptionsInput, TableOption> & {
   train: string | TableData;
 } & Partial<Record<TableOption, string | TableData>>;
+
+/** A batch, or a file of labels. A history knows it by its name, and tells from its content whether it has changed. */
+export interface NamedTable {
+  name: string;
+  table: string | TableData;
+}
+
+export type MonitorOptions = Omit<MonitorOptionsInput, 'reference' | 'labels' | 'batches' | 'testLabels'> & {
+  reference: string | TableData;
+  labels?: string | TableData;
+  batches: string | TableData | (string | NamedTable)[];
+  testLabels?: string | TableData | (string | NamedTable)[];
+};
 
 /** A table in memory may have changed since the last call, so each call's is a new version. */
 let tablesTaken = 0;
@@ -62,6 +85,11 @@ function takeTables(options: unknown): { named: unknown; inMemory: Partial<Sourc
 function asOption({ option, value }: Hint): string {
   const name = option in FORMAT_HELP ? `trainFormat/testFormat.${option}` : option;
   return value === undefined ? `option ${name}` : `${name}: ${JSON.stringify(value)}`;
+}
+
+function withOptionHints(error: unknown): unknown {
+  if (error instanceof InputError) error.message = withHints(error.message, error.hints, asOption);
+  return error;
 }
 
 /** Keeps the reference between calls, so that another batch against the same training rows repeats none of their work. */
@@ -88,8 +116,30 @@ export class Session {
       if (out !== undefined) await writeExports({ ...analysis, report }, out, paths, checkpoint);
       return { report, rows: () => rowsOf(analysis) };
     } catch (error) {
-      if (error instanceof InputError) error.message = withHints(error.message, error.hints, asOption);
-      throw error;
+      throw withOptionHints(error);
+    }
+  }
+
+  async monitor(
+    options: MonitorOptions,
+    { out, signal, onProgress }: Omit<RunSettings, 'threads'> = {},
+  ): Promise<MonitorReport> {
+    try {
+      const { named, given } = await takeMonitorTables(options);
+      const parsed = parseMonitorOptions(named);
+      const context = { given, onProgress, isCancelled: () => signal?.aborted ?? false };
+      const report = await monitorFiles(this.#service, parsed, context).finally(() =>
+        signal?.throwIfAborted(),
+      );
+      if (out !== undefined)
+        await writeMonitorExports(
+          report,
+          out,
+          monitorPaths(parsed).filter((path) => !given.has(path)),
+        );
+      return report;
+    } catch (error) {
+      throw withOptionHints(error);
     }
   }
 }
@@ -97,6 +147,16 @@ export class Session {
 /** Compares the test rows with the training rows. Bad files or options reject with an `InputError`. */
 export async function analyze(options: AnalyzeOptions, settings: RunSettings = {}): Promise<Report> {
   return (await new Session(settings).analyze(options, settings)).report;
+}
+
+/** Judges each batch against the reference, and learns from their labels. `out` gets monitor.html, monitor.json and history.csv. */
+export async function monitor(options: MonitorOptions, settings: RunSettings = {}): Promise<MonitorReport> {
+  return new Session(settings).monitor(options, settings);
+}
+
+/** The options in a saved NAME.covshift-monitor.json, ready for `monitor`. */
+export async function readMonitor(path: string): Promise<SavedMonitor> {
+  return parseMonitor(await readText(path), path);
 }
 
 /** The options in a saved NAME.covshift.json, ready for `analyze`. */

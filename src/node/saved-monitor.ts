@@ -4,6 +4,7 @@ import { type MonitorOptions, parseMonitorOptions } from '../core/monitor/option
 import { parseSaved, portablePath, SAVED_ANALYSIS_VERSION } from './saved-analysis';
 
 export const SAVED_MONITOR_SUFFIX = '.covshift-monitor.json';
+export const SAVED_MONITOR_SIGNATURE = /^\uFEFF?\{(?=[^]*"version": ?\d)(?=[^]*"reference":)/;
 
 function mapPaths(options: MonitorOptions, change: (path: string) => string): MonitorOptions {
   const { reference, batches, testLabels, labels, history } = options;

@@ -72,6 +72,7 @@ const NOT_SHAPING = [
   'along',
   'testFormat',
   'testSheet',
+  'includeRows',
 ];
 
 /** The options that shape a forecast, where they are not at their defaults. */

@@ -1,0 +1,184 @@
+// Whether it is time to retrain: our trees, fitted on the reference and the recent labelled rows, against the
+// leading model on the latest labelled batches, which they have not seen.
+import { hasScore } from '../forecast/scored-model';
+import { formatCount, listWords } from '../format';
+import { fitTrees, treeScores } from '../learners/trees/fit';
+import { classTarget, fromTreeScores, numberTarget } from '../learners/trees/target';
+import { treeRows } from '../learners/trees/training-rows';
+import { formatDifference, formatMetric, worseBy } from '../metrics/catalog';
+import { TOP_SCORE } from '../metrics/measure';
+import type { Metric } from '../metrics/metric';
+import { concatenate, indicesBetween, indicesWhere, pick } from '../numeric/buffers';
+import { Z_90 } from '../numeric/distributions';
+import { type Matrix, matrixOf, pickRows, rowOf, stackRows } from '../numeric/matrix';
+import { maximum, sum, variance } from '../numeric/summary';
+import type { Executor } from '../runtime/executor';
+import { type PerSide, perSide } from '../sides';
+import type { DataColumn } from '../table/dataset';
+import { independentRows } from '../table/folds/folds';
+import type { BatchRecord, Columns, HistoryStore, PeriodRecord, Subject } from './history';
+import { metricFrom } from './metric';
+import { LEVEL, NUMBER } from './inputs';
+import { jackknifeVariance, measureOn, type Scored } from './measure';
+import type { RetrainingAdvice } from './report';
+import { fromColumns, scoredBy } from './rows';
+
+/** Fewer labelled rows than this, on either side, say nothing. */
+const LEAST_ROWS = 50;
+
+/** Labelled rows, with their inputs. */
+interface Examples {
+  inputs: Record<string, Float64Array | undefined>;
+  labels: Float64Array;
+}
+
+const inputsAt = (table: Columns, places: Uint32Array): Examples['inputs'] =>
+  Object.fromEntries(
+    Object.entries(table).map(([name, cells]) => [name, pick(cells as Float64Array, places)]),
+  );
+
+async function examplesOf(
+  store: HistoryStore,
+  batch: BatchRecord,
+  subject: Subject,
+): Promise<Examples & Scored> {
+  const table = await store.read(batch.tables.inputs ?? '');
+  const rows = fromColumns(await store.read(batch.tables.rows ?? ''), subject);
+  const { scores, labels, weights, rule } = scoredBy(rows, subject, subject.models.length - 1);
+  const sampled = Uint32Array.from(table.row as Float64Array);
+  // A class that the reference lacks has no index, so no refit could name it.
+  const isUsable = (row: number): boolean =>
+    hasScore(scores, row) && (subject.classes ? labels[row] >= 0 : !Number.isNaN(labels[row]));
+  const places = indicesWhere(sampled.length, (k) => isUsable(sampled[k]));
+  const used = places.map((k) => sampled[k]);
+  return {
+    inputs: inputsAt(table, places),
+    labels: pick(labels, used),
+    scores: pickRows(scores, used),
+    weights: weights && pick(weights, used),
+    rule,
+  };
+}
+
+const joined = (parts: Float64Array[]): Float64Array => parts.reduce(concatenate);
+
+function columnsOf(sides: PerSide<Examples[]>): DataColumn[] {
+  const names = Object.keys(sides.train[0].inputs).filter(
+    (name) => name.startsWith(NUMBER) || name.startsWith(LEVEL),
+  );
+  return names.map((name) => {
+    const base = { name, role: 'input', present: { train: true, test: true } } as const;
+    const values = perSide((side) =>
+      joined(sides[side].map(({ inputs, labels }) => inputs[name] ?? labels.map(() => NaN))),
+    );
+    if (name.startsWith(NUMBER)) return { ...base, type: 'number', values };
+    const hashes = [...new Set(concatenate(values.train, values.test))].filter((hash) => !Number.isNaN(hash));
+    const codeOf = new Map(hashes.map((hash, code) => [hash, code]));
+    const codes = perSide((side) => Int32Array.from(values[side], (hash) => codeOf.get(hash) ?? -1));
+    return { ...base, type: 'category', levels: hashes.map(String), codes };
+  });
+}
+
+function softmax(logits: Matrix): Matrix {
+  const rows = Array.from({ length: logits.rows }, (_, i) => {
+    const own = rowOf(logits, i);
+    const top = maximum(own);
+    const odds = own.map((logit) => Math.exp(logit - top));
+    const total = sum(odds);
+    return odds.map((value) => value / total);
+  });
+  return matrixOf(logits.rows, logits.cols, (i, k) => rows[i][k]);
+}
+
+async function refittedScores(
+  sides: PerSide<Examples[]>,
+  { classes }: Subject,
+  seed: number,
+  executor: Executor,
+): Promise<Matrix> {
+  const columns = columnsOf(sides);
+  const labels = perSide((side) => joined(sides[side].map((one) => one.labels)));
+  const [count, kinds] = [labels.train.length, classes?.names.length ?? 0];
+  const training = treeRows(columns, {
+    sampled: indicesBetween(0, count),
+    folds: independentRows(count),
+    outputs: kinds > 2 ? kinds : 1,
+    seed,
+  });
+  const target = classes ? classTarget(labels.train, kinds) : numberTarget(labels.train);
+  const { model } = await fitTrees(
+    { training, target, lossWeights: labels.train.map(() => 1), seed },
+    executor,
+  );
+  const scores = fromTreeScores(treeScores(model, columns, labels.test.length), target);
+  return classes ? softmax(scores) : scores;
+}
+
+function messageOf(
+  { advice, metric, current, refitted, gain, fittedOn, testedOn }: Omit<RetrainingAdvice, 'message'>,
+  name: string,
+): string {
+  const signed = (value: number): string => `${value < 0 ? '−' : '+'}${formatDifference(metric, value)}`;
+  const answer = {
+    retrain: 'Retraining would pay',
+    keep: 'Retraining would not pay yet',
+    'cannot-tell': 'It is not clear that retraining would pay',
+  }[advice];
+  const range = `a gain of ${signed(gain.low)} to ${signed(gain.high)}`;
+  return `${answer}: on ${listWords(testedOn.batches)}, our trees refitted with ${formatCount(fittedOn.rows)} earlier labelled rows reach ${name} ${formatMetric(metric, refitted)} against the model's ${formatMetric(metric, current)}, ${range}.`;
+}
+
+/** `recent` are the labelled batches to use, oldest first. */
+export async function adviseRetraining(
+  store: HistoryStore,
+  recent: BatchRecord[],
+  { period, subject, metric: id }: { period: PeriodRecord; subject: Subject; metric: Metric['id'] },
+  executor: Executor,
+): Promise<RetrainingAdvice | null> {
+  if (recent.length < 2 || period.inputs === null) return null;
+  const cut = recent.length - (recent.length < 4 ? 1 : 2);
+  const examples = await Promise.all(recent.map((batch) => examplesOf(store, batch, subject)));
+  const [earlier, later] = [examples.slice(0, cut), examples.slice(cut)];
+  const [fitted, tested] = [earlier, later].map((some) => sum(some.map(({ labels }) => labels.length)));
+  const inputs = (await store.read(period.inputs)) as Record<string, Float64Array>;
+  const train = [{ inputs, labels: inputs.label }, ...earlier];
+  if (Math.min(fitted, tested) < LEAST_ROWS || Object.keys(inputs).length <= 2) return null;
+
+  const theirs: Scored = {
+    rule: later[0].rule,
+    labels: joined(later.map(({ labels }) => labels)),
+    scores: later.map(({ scores }) => scores).reduce(stackRows),
+    weights: later[0].weights && joined(later.map(({ weights, labels }) => weights ?? labels.map(() => 1))),
+  };
+  const ours: Scored = {
+    ...theirs,
+    scores: await refittedScores({ train, test: later }, subject, period.options.seed ?? 1, executor),
+    // A threshold on scores that are no probabilities means nothing for ours.
+    rule:
+      subject.models.at(-1)?.kind === 'probabilities'
+        ? theirs.rule
+        : { ...theirs.rule, threshold: TOP_SCORE.threshold },
+  };
+  const metric = metricFrom(id, period.options, recent[cut].rows);
+  const gainOn = (rows: Uint32Array): number =>
+    worseBy(id, measureOn(metric, theirs, rows), measureOn(metric, ours, rows));
+  const all = indicesBetween(0, tested);
+  const first = later[0].labels.length;
+  const byBatch = [all.subarray(0, first), all.subarray(first)].map(gainOn);
+  // The gain may differ from batch to batch by more than the rows explain.
+  const margin = Z_90 * Math.sqrt(Math.max(jackknifeVariance(all, gainOn), variance(byBatch) / 2 || 0));
+  const estimate = gainOn(all);
+  if (!Number.isFinite(estimate + margin)) return null;
+  const gain = { estimate, low: estimate - margin, high: estimate + margin };
+  const names = recent.map(({ name }) => name);
+  const found = {
+    advice: gain.low > 0 ? 'retrain' : gain.high <= 0 ? 'keep' : 'cannot-tell',
+    metric: id,
+    current: measureOn(metric, theirs, all),
+    refitted: measureOn(metric, ours, all),
+    gain,
+    fittedOn: { batches: names.slice(0, cut), rows: fitted },
+    testedOn: { batches: names.slice(cut), rows: tested },
+  } as const;
+  return { ...found, message: messageOf(found, metric.name) };
+}

@@ -1,0 +1,58 @@
+// One batch through the stages of an analysis, as far as the monitor needs them. It reads no file of labels.
+import { segmentsOf } from '../../forecast/segments/in-metric';
+import { usersModel } from '../../forecast/scored-model';
+import type { Sources } from '../../formats/source';
+import type { Assessed, Forecasted } from '../../monitor/record';
+import type { MetricId, Options } from '../../options';
+import { loadDataset } from '../../table/load';
+import type { RunContext } from '../analysis';
+import { judge, questionOf } from '../analyze';
+import type { Forecasts } from '../forecast';
+import type { Question } from '../forecaster';
+import { Run } from '../run';
+
+async function forecastedOf(
+  run: Run,
+  { batch, all, leader, rowMetric }: Forecasts,
+  { outcome }: Question,
+): Promise<Forecasted> {
+  const { inputs, predictions } = batch.dataset;
+  const { forecast } = leader;
+  const models =
+    predictions.length > 0 ? predictions.map((one) => usersModel(one, outcome)) : [forecast.model];
+  const segments = batch.shift.detected
+    ? await run.detail('segments', segmentsOf, { inputs, forecast, rowMetric, seed: run.options.seed })
+    : null;
+  return {
+    outcome,
+    models: models.map((model) => {
+      const own = all.find((one) => one.forecast.model.name === model.name);
+      return { model, rows: own?.forecast.testRows ?? 0, evaluations: own?.evaluations ?? [] };
+    }),
+    sample: forecast.scored.test,
+    slices: [],
+    segment: segments?.find(({ why }) => why === 'rise')?.rule ?? null,
+  };
+}
+
+export async function assessBatch(
+  sources: Sources,
+  options: Options,
+  context: RunContext,
+): Promise<Assessed & { metric: MetricId | null }> {
+  const run = new Run(options, context);
+  const dataset = await run.timed('reading', () => loadDataset(sources, options, run));
+  const asked = await questionOf(run, dataset, sources);
+  // Labels that stand in the batch's own file are held back too, until their time.
+  const question = asked && { ...asked, testLabels: asked.testLabels.map(() => NaN) };
+  const { batch, forecasts, obstacle } = await judge(run, dataset, question, { adapting: false });
+  return {
+    dataset,
+    columns: batch.columns,
+    shift: batch.shift,
+    findings: run.findings,
+    doubt: obstacle?.reason ?? forecasts?.leader.evidence.doubts.at(0)?.reason ?? null,
+    forecasted: forecasts && question && (await forecastedOf(run, forecasts, question)),
+    metric: question?.metric ?? null,
+  };
+}

@@ -1,0 +1,70 @@
+// One run of a monitor: new batches, new labels, what is first said of each batch, and the report.
+import { hint } from '../../findings';
+import { judgeArrivals } from '../../monitor/alerts';
+import type { Feed } from '../../monitor/feed';
+import type { HistoryStore } from '../../monitor/history';
+import { dropOldInputs, recentLabelled } from '../../monitor/inputs';
+import type { MonitorOptions } from '../../monitor/options';
+import type { MonitorReport } from '../../monitor/report';
+import { adviseRetraining } from '../../monitor/retraining';
+import { Stream } from '../../monitor/stream';
+import { summarize } from '../../monitor/summarize';
+import { StageCache } from '../../runtime/cache';
+import { InputError } from '../../runtime/errors';
+import { cancellable, inlineExecutor } from '../../runtime/executor';
+import type { RunContext } from '../analysis';
+import type { Session } from './session';
+import { takeBatches } from './take-batches';
+import { takeLabels } from './take-labels';
+
+async function advise({ store, options, context }: Session, stream: Stream, horizon: number): Promise<void> {
+  const { history } = store;
+  const [period, lead] = [history.periods.at(-1), stream.lead(history.batches.length - 1, options.metric)];
+  const recent = recentLabelled(history, horizon);
+  const basis = [lead?.metric, ...recent.map(({ tables }) => tables.rows)].join();
+  if (basis === history.retraining?.basis) return;
+  context.onProgress?.({ label: 'Trying a refitted model', fraction: 0.95 });
+  const advice =
+    period?.subject && lead
+      ? await adviseRetraining(
+          store,
+          recent,
+          { period, subject: period.subject, metric: lead.metric },
+          context.executor,
+        )
+      : null;
+  history.retraining = { basis, advice };
+}
+
+/** Rejects with `InputError` where the reference, the options or the history are at fault, and with `Cancelled`. */
+export async function runMonitor(
+  feed: Feed,
+  options: MonitorOptions,
+  store: HistoryStore,
+  given: RunContext = {},
+): Promise<MonitorReport> {
+  const executor = cancellable(given.executor ?? inlineExecutor, given.isCancelled ?? (() => false));
+  const context = { ...given, executor, cache: given.cache ?? new StageCache() };
+  const session: Session = { feed, options, store, context, notes: [] };
+  const { history } = store;
+  await takeBatches(session);
+  const period = history.periods.at(-1);
+  if (period) {
+    if (
+      !period.subject &&
+      options.target !== null &&
+      feed.labels.length > 0 &&
+      history.batches.at(-1)?.doubt === null
+    )
+      throw new InputError('There are labels, but no target: name it.', { hints: [hint('target')] });
+    await takeLabels(session);
+    const [stream, delay] = [new Stream(history, options.tolerance), options.labelDelay ?? 0];
+    judgeArrivals(stream, delay, options.metric);
+    const horizon = history.batches.length - 1 - delay;
+    await advise(session, stream, horizon);
+    dropOldInputs(history, horizon);
+    await store.commit();
+  }
+  context.onProgress?.({ label: 'Done', fraction: 1 });
+  return summarize(history, options, session.notes);
+}
