@@ -1,9 +1,9 @@
 // A table's columns and sheets, read without analysing it.
-import type { FormatOverrides, Options } from '../core/options';
+import { type FormatOverrides, type Options, sheetOf } from '../core/options';
 import { InputError } from '../core/runtime/errors';
 import type { TableHead } from '../protocol';
 import { peekInput } from '../worker/peek-input';
-import { type FileRole, filesOf, formatOf, isWorkbookName, uriOf } from './file-roles';
+import { type FileRole, formatOf, isWorkbookName, uriOf } from './file-roles';
 import { hasText, readInput } from './files';
 import { stampFile } from './stamps';
 import { WorkerClient } from './worker-client';
@@ -31,18 +31,16 @@ export async function readHead(
 }
 
 export async function readHeaders(options: Options, role: FileRole): Promise<TableHead['columns']> {
-  return (await readHead(uriOf(options, role), formatOf(options, role), options.sheet)).columns;
+  const side = role === 'test' && options.test !== undefined ? 'test' : 'train';
+  const sheet = role === 'train' || role === 'test' ? sheetOf(options, side) : undefined;
+  return (await readHead(uriOf(options, role), formatOf(options, role), sheet)).columns;
 }
 
-/** The sheets that every workbook among the training and test files has. The run reports an unreadable one. */
-export async function readSheetNames({ train, test }: Options): Promise<string[]> {
-  const workbooks = filesOf({ train, test }).filter(({ uri }) => isWorkbookName(uri));
-  const lists: string[][] = [];
-  for (const { uri } of workbooks) {
-    const head = await readHead(uri).catch((error: unknown) => {
-      if (!(error instanceof InputError)) throw error;
-    });
-    if (head) lists.push(head.sheets);
-  }
-  return (lists.at(0) ?? []).filter((sheet) => lists.every((list) => list.includes(sheet)));
+/** None but for a workbook. The run reports one that cannot be read. */
+export async function readSheetNames(file: string): Promise<string[]> {
+  if (!isWorkbookName(file)) return [];
+  const head = await readHead(file).catch((error: unknown) => {
+    if (!(error instanceof InputError)) throw error;
+  });
+  return head?.sheets ?? [];
 }

@@ -2,10 +2,11 @@
 import type { Options } from '../core/options';
 import { fileNameOf, segmentsOf } from './file-roles';
 
-type Rows = Pick<Options, 'train' | 'test' | 'split'>;
+type Rows = Pick<Options, 'train' | 'test' | 'split' | 'trainSheet' | 'testSheet'>;
 
-export function filesTitle({ train, test, split }: Rows): string {
+export function filesTitle({ train, test, split, trainSheet, testSheet }: Rows): string {
   if (test === undefined) return `${fileNameOf(train)} (${split ?? 'no test rows'})`;
+  if (train === test && trainSheet && testSheet) return `${fileNameOf(train)} (${trainSheet} → ${testSheet})`;
   // Files of one name are told apart by their folders.
   const depth = fileNameOf(train) === fileNameOf(test) && train !== test ? 2 : 1;
   return [train, test].map((uri) => segmentsOf(uri).slice(-depth).join('/')).join(' → ');

@@ -1,4 +1,5 @@
 import type { Analysis, Progress } from '../core/service/analysis';
+import { sheetOf } from '../core/options';
 import { pinLabels } from '../core/table/labels/entered';
 import { Cancelled, InputError } from '../core/runtime/errors';
 import { loadColumns } from '../core/table/columns/load-columns';
@@ -108,7 +109,7 @@ export class AnalysisService {
   private async splitPoints({ file, column, options }: Request<'splitPoints'>): Promise<SplitPoint[]> {
     const wanted = [{ name: column.name, type: column.by }];
     const format = formatFor(file, options.trainFormat);
-    const reading = { ...options, cellLimit: CELL_LIMIT };
+    const reading = { ...options, sheet: sheetOf(options, 'train'), cellLimit: CELL_LIMIT };
     const loaded = await loadColumns(await openInput(file), wanted, format, this.service.executor, reading);
     return splitPoints(loaded.columns[0], loaded.rows);
   }

@@ -30,6 +30,8 @@ export default {
     await problem.locator('a.monaco-link').first().click();
     await vs.webview().locator('.row-values').getByText('7777').waitFor();
     await vs.shot('row-values');
+    vs.write('test.arrow', arrowOf(testTable()));
+    await vs.webview().locator('.row-values').waitFor({ state: 'detached' });
   },
 
   async 'a folder of parts is analysed against a gzipped file'(vs) {

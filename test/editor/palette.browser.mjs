@@ -1,7 +1,7 @@
 // The palette's questions about models, sheets and labels, each followed into the panel.
 import assert from 'node:assert/strict';
 import { workbookOf } from '../support/table-files.mjs';
-import { command, exportedReport, verdict, writePair } from './steps.mjs';
+import { command, exportedReport, tabs, verdict, writePair } from './steps.mjs';
 import { INPUTS, testTable, trainTable } from './tables.cjs';
 
 async function answer(vs, title, placeholder, label) {
@@ -42,15 +42,28 @@ export default {
     assert.ok(Math.abs(mae('fine') - 2) < 0.5 && mae('rough') > 2 * mae('fine'));
   },
 
-  async 'a sheet is asked for, and can be changed'(vs) {
-    const sheets = (table) => ({ Old: rowsOf(table({ rows: 70 })), New: rowsOf(table({ rows: 90 })) });
-    vs.write('train.xlsx', workbookOf(sheets(trainTable)));
-    vs.write('test.xlsx', workbookOf(sheets(testTable)));
+  async 'each side has its own sheet, which is asked for and can be changed'(vs) {
+    const sheets = { 2022: rowsOf(trainTable({ rows: 70 })), 2023: rowsOf(trainTable({ rows: 90 })) };
+    vs.write('train.xlsx', workbookOf(sheets));
+    vs.write('test.xlsx', workbookOf({ 2024: rowsOf(testTable()) }));
     await vs.analyze('train.xlsx');
-    await vs.quickPick('Which sheet', 'New');
-    await vs.webview().getByText('90 training rows').first().waitFor();
-    await answer(vs, 'Change Sheet…', 'Which sheet', 'Old');
+    await vs.quickPick('Which sheet holds the training', '2023');
+    await vs.webview().getByText('train.xlsx, sheet 2023 90 training rows').waitFor();
+    await answer(vs, 'Change Sheet…', 'Which sheet holds the training', '2022');
     await vs.webview().getByText('70 training rows').first().waitFor();
+  },
+
+  async 'two sheets of one workbook are compared, and swapped'(vs) {
+    const sheets = { Old: rowsOf(trainTable()), Notes: [['by'], ['me']], New: rowsOf(testTable()) };
+    vs.write('book.xlsx', workbookOf(sheets));
+    await vs.analyze('book.xlsx');
+    await vs.quickPick('Where are the rows', 'Another sheet of this workbook…');
+    await vs.quickPick('Which sheet holds the training', 'Old');
+    await vs.quickPick('Which sheet holds the test', 'New');
+    await tabs(vs, 'book.xlsx (Old → New)').waitFor();
+    await verdict(vs);
+    await command(vs, 'Swap Training and Test Files');
+    await vs.webview().getByText('book.xlsx, sheet New 120 training rows').waitFor();
   },
 
   async 'a file of test labels is joined by its ids'(vs) {

@@ -5,7 +5,7 @@ import { InputError } from '../../core/runtime/errors';
 import { readSheetNames } from '../headers';
 import { type Ask, marking, typedNumber } from './ask';
 import { answered, pick } from './pick';
-import { askSheet } from './setup';
+import { chooseSheets } from './sheets';
 
 const USUAL_SAMPLES = [10_000, 100_000, 1_000_000];
 
@@ -26,9 +26,11 @@ export const changeMissing: Ask = async ({ options }) => {
 };
 
 export const changeSheet: Ask = async ({ options }) => {
-  const sheets = await readSheetNames(options);
-  if (sheets.length === 0) throw new InputError('Only an Excel workbook has sheets.');
-  return { sheet: await askSheet(sheets, options.sheet) };
+  const sheets = await Promise.all([options.train, options.test ?? []].flat().map(readSheetNames));
+  if (sheets.every(({ length }) => length === 0)) throw new InputError('Only an Excel workbook has sheets.');
+  const change = await chooseSheets(options, true);
+  if (Object.keys(change).length === 0) throw new InputError('There is no other sheet to choose.');
+  return change;
 };
 
 export const changeSample: Ask = async ({ options }) => {

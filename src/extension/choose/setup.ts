@@ -21,6 +21,7 @@ import { findColumn, type Heads, targetChoices, trainingOnly } from './column-ch
 import { orderedPair, siblingPair } from './files';
 import { type Choice, pick } from './pick';
 import { columnsNamedBy, undecidedPrediction } from './prediction-choices';
+import { chooseSheets } from './sheets';
 import { chooseSplit } from './split';
 import { chooseTable } from './tables';
 
@@ -100,16 +101,8 @@ export function askTarget(heads: Heads, current?: string | null): Promise<string
   return pick({ title: 'Target', placeholder: 'Which column do you predict?' }, choices);
 }
 
-export function askSheet(sheets: string[], current?: string): Promise<string> {
-  const choices = sheets.map((value) => ({ label: value, icon: 'table', current: value === current, value }));
-  return pick({ title: 'Sheet', placeholder: 'Which sheet holds the rows?' }, choices);
-}
-
-/** Asks where a workbook has several sheets and none of them has been chosen. */
-async function withSheet(options: Options): Promise<Options> {
-  const sheets = await readSheetNames(options);
-  if (options.sheet !== undefined && sheets.includes(options.sheet)) return options;
-  return changedOptions(options, { sheet: sheets.length > 1 ? await askSheet(sheets) : undefined });
+async function withSheets(options: Options): Promise<Options> {
+  return changedOptions(options, await chooseSheets(options));
 }
 
 async function filesExist(options: Options): Promise<boolean> {
@@ -131,15 +124,19 @@ async function askTestRows(options: Options, offers: Choice<Options>[] = []): Pr
     icon: 'split-vertical',
     value: null,
   };
-  const test = await chooseTable<Options | null>(question, options.train, [...offers, split]);
+  const sheet = { label: 'Another sheet of this workbook…', icon: 'table', value: options.train };
+  const own = (await readSheetNames(options.train)).length > 1 ? [sheet, split] : [split];
+  const test = await chooseTable<Options | string | null>(question, options.train, [...offers, ...own]);
   if (test === null) {
-    const whole = await withSheet(changedOptions(options, {}, ['test', 'testFormat', 'testLabels']));
+    const whole = await withSheets(
+      changedOptions(options, {}, ['test', 'testFormat', 'testSheet', 'testLabels']),
+    );
     return changedOptions(whole, { split: await chooseSplit(whole) });
   }
   if (typeof test !== 'string') return test;
   return test === options.test
     ? options
-    : changedOptions(options, { test }, ['split', 'testFormat', 'testLabels']);
+    : changedOptions(options, { test }, ['split', 'testFormat', 'testSheet', 'testLabels']);
 }
 
 export async function withLabelsFound(options: Options): Promise<Options> {
@@ -148,7 +145,7 @@ export async function withLabelsFound(options: Options): Promise<Options> {
 }
 
 export async function settleColumns(rows: Options): Promise<Options> {
-  const chosen = await withSheet(rows);
+  const chosen = await withSheets(rows);
   const heads = await readHeads(chosen).catch((error: unknown) => {
     if (error instanceof InputError) return null;
     throw error;

@@ -23,8 +23,15 @@ export async function swapFiles(options: Options, memory: Memory): Promise<Optio
 
 /** Labels belong to one side's rows, so none crosses over. */
 async function reversed(options: Options): Promise<Options> {
-  const { train, test, trainFormat, testFormat } = options;
-  const change = { train: test, test: train, trainFormat: testFormat, testFormat: trainFormat };
+  const { train, test, trainFormat, testFormat, trainSheet, testSheet } = options;
+  const change = {
+    train: test,
+    test: train,
+    trainFormat: testFormat,
+    testFormat: trainFormat,
+    trainSheet: testSheet,
+    testSheet: trainSheet,
+  };
   return fittingTraining(
     await withLabelsFound(changedOptions(options, change, ['labels', 'testLabels', 'enteredLabels'])),
   );

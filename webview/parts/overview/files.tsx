@@ -23,11 +23,17 @@ export function Files(): VNode {
   const data = report?.data;
   const counted = report?.preview || view.status === 'failed' ? undefined : data;
   const split = host ? host.options.split : data?.split;
+  const named = (side: Side, file: string): string =>
+    data && (data[side].sheets?.length ?? 0) > 1 ? `${file}, sheet ${data[side].sheet ?? ''}` : file;
   return (
     <div class="files">
       {distinction && <span class="chip distinction">{distinction}</span>}
-      <SideName side="train" name={fileNames.train} rows={counted?.train.rows} />
-      <SideName side="test" name={split ?? fileNames.test ?? fileNames.train} rows={counted?.test.rows} />
+      <SideName side="train" name={named('train', fileNames.train)} rows={counted?.train.rows} />
+      <SideName
+        side="test"
+        name={split ?? named('test', fileNames.test ?? fileNames.train)}
+        rows={counted?.test.rows}
+      />
       {!host && data?.target && (
         <span>
           <span class="muted">Target</span> <b>{data.target}</b>

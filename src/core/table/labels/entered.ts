@@ -1,5 +1,5 @@
 // Labels typed into the panel. Each belongs to the row that its fingerprint describes, wherever that row now is.
-import type { EnteredLabel, Options } from '../../options';
+import { type EnteredLabel, type Options, sheetOf } from '../../options';
 import { findNamed } from '../columns/lookup';
 import type { Dataset } from '../dataset';
 import { heldRowFinder, usedIndices } from '../rows/row-origins';
@@ -35,12 +35,13 @@ export function hasSameValues(...labels: [EnteredLabel, EnteredLabel]): boolean 
 }
 
 /** Differs wherever the test rows are another table. The editor stores labels under it, so it must stay as it is. */
-export function testRowsKey({ train, test, split, sheet, trainFormat, testFormat }: Options): string {
+export function testRowsKey(options: Options): string {
+  const side = options.test === undefined ? 'train' : 'test';
   return JSON.stringify([
-    test ?? train,
-    split,
-    sheet,
-    (test === undefined ? trainFormat : testFormat).header,
+    options[side],
+    options.split,
+    sheetOf(options, side),
+    options[`${side}Format`].header,
   ]);
 }
 
