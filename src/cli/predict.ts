@@ -6,6 +6,7 @@ import { joinableCsv } from '../node/csv-text';
 import { predictedCells } from './predicted-cells';
 import { openSource } from '../node/open-source';
 import { createThreadPool } from '../node/thread-pool';
+import { SIGNATURES } from '../node/own-files';
 import { writeWhole } from '../node/write-whole';
 import { printWarnings } from './findings-text';
 import { addFormatFlags, type Flags, optionsFromFlags } from './flags';
@@ -47,7 +48,7 @@ async function predict(modelPath: string, path: string, flags: PredictFlags): Pr
   if (flags.out === undefined) {
     for (const chunk of chunks) await printOut(process.stdout.isTTY ? inertLines(chunk) : chunk);
   } else {
-    await writeWhole([{ path: flags.out, chunks }], [modelPath, path]);
+    await writeWhole([{ path: flags.out, chunks, signature: SIGNATURES.predictions }], [modelPath, path]);
     printNote(`Wrote ${plural(rows, 'prediction')} to ${flags.out}.`);
   }
 }

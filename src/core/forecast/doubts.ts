@@ -33,6 +33,11 @@ export const OTHER_SCALE: Doubt = {
   reason: 'The predictions seem to be on another scale than the target.',
 };
 
+export const WORSE_THAN_CHANCE: Doubt = {
+  kind: 'prediction-scale',
+  reason: 'The predictions, as they are read, are worse than chance on the training rows.',
+};
+
 /** Those that hold for every model. */
 export function doubtsAboutData(
   shift: ShiftReport,

@@ -88,8 +88,8 @@ function removeRepeats({ repeated }: Situation): NextStep | null {
   return repeated ? { text: 'Take the repeated rows out of one side, or choose other test rows.' } : null;
 }
 
-function retrain({ report, exceeded, doubted }: Situation): NextStep | null {
-  if (doubted('leak')) return null;
+function retrain({ report, exceeded, doubted, flaws }: Situation): NextStep | null {
+  if (doubted('leak') || flaws.some(({ code }) => code === 'suspect-labels')) return null;
   if (report.relation?.changed && exceeded) {
     return {
       text: 'Retrain with labelled rows from the test side: reweighting old rows cannot mend a changed relation.',

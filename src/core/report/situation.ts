@@ -16,7 +16,7 @@ export interface Situation {
   /** The leading evaluation, once it has a forecast. */
   lead: (Evaluation & { estimate: number }) | null;
   doubted: (kind: Doubt['kind']) => boolean;
-  /** What is wrong with the training figure itself: a leak, or how the predictions were made. */
+  /** What is wrong with the figures themselves: a leak, the labels, or how the predictions were made or read. */
   flaws: Finding[];
   /** Many test rows are also training rows. */
   repeated: Finding | undefined;
@@ -38,7 +38,15 @@ export interface Situation {
   unreliable: boolean;
 }
 
-const FLAWS = ['target-leak', 'prediction-scale', 'in-sample-predictions', 'random-folds'];
+const FLAWS = [
+  'target-leak',
+  'suspect-labels',
+  'prediction-scale',
+  'reversed-scores',
+  'worse-than-chance',
+  'in-sample-predictions',
+  'random-folds',
+];
 
 /** Beyond the forecast only if each figure lies outside the other's interval, so that a few labels raise no alarm. */
 function placeLabels(

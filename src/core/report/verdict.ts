@@ -12,6 +12,9 @@ type Title = [level: Verdict['level'], headline: string];
 const FLAW_TITLES: Partial<Record<string, string>> = {
   'target-leak': 'Likely target leak',
   'prediction-scale': 'Predictions look to be on another scale',
+  'suspect-labels': 'The labels look wrong',
+  'reversed-scores': 'Predictions look reversed',
+  'worse-than-chance': 'Predictions are worse than chance',
   'in-sample-predictions': 'Predictions look fitted in sample',
   'random-folds': 'Predictions look held out at random',
 };

@@ -10,6 +10,7 @@ import { samplingSentences } from './rows/sampling';
 import { saveReading } from './cells/save-reading';
 import { formatOf } from './file-notes';
 import type { JoinedFiles } from './files';
+import { unrelatedLabels } from './labels/agreement';
 import { readKeys } from './labels/keys';
 import { type RowTable, rowTableOf } from './labels/text-table';
 import { withEveryLevel } from './roles/groups';
@@ -116,9 +117,13 @@ export async function assembleDataset(
     columns: each.columns.map((column) => columns[files.columns.indexOf(column)]),
   }));
   const hasClassColumns =
-    target !== null && given.some((each) => namesEveryClass(each, target) || holdsClassChances(each, target));
+    target !== null &&
+    given.some(
+      (each) =>
+        each.isConfidence === true || namesEveryClass(each, target) || holdsClassChances(each, target),
+    );
   const task = options.task === 'auto' && hasClassColumns ? 'classification' : options.task;
-  const ofTarget = target && special.target && readOutcome(target, special.target, task);
+  const ofTarget = target && special.target && readOutcome(target, special.target, task, given);
   const { findings: ofPredictions, ...predicted } = readPredictions(
     given,
     ofTarget?.outcome ?? null,
@@ -129,6 +134,7 @@ export async function assembleDataset(
   const drafts = [
     ...(ofTarget?.findings ?? []),
     ...ofPredictions,
+    ...(files.labelled?.isWeak ? unrelatedLabels(predicted) : []),
     ...ofRepeats,
     ...missingCodeFindings(columns, options.missing),
     ...codedNumberFindings(inputs, ofTarget?.outcome ?? null, options.types),

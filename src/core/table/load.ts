@@ -12,9 +12,9 @@ import { withExactCounts } from './rows/exact-counts';
 import { chooseRows, hasGaps, type Requirement } from './rows/rows';
 import { findSpecialColumns, weightColumnName, type SpecialColumns } from './roles/special-columns';
 
-function requirements({ target, predicted }: SpecialColumns): Requirement[] {
-  const all: Requirement[] = target ? [{ column: target, role: 'target' }] : [];
-  if (target) for (const column of predicted) all.push({ column, role: 'prediction' });
+function requirements({ target, predicted, gapLikeClasses: kept }: SpecialColumns): Requirement[] {
+  const all: Requirement[] = target ? [{ column: target, role: 'target', kept }] : [];
+  if (target) for (const column of predicted) all.push({ column, role: 'prediction', kept });
   return all.filter(hasGaps);
 }
 
@@ -49,7 +49,7 @@ export async function loadDataset(
   return cache.get('dataset', [files, split, target, group, choices], async () => {
     const special = findSpecialColumns(files, options);
     const required = requirements(special);
-    const needs = JSON.stringify(required.map(({ column, role }) => [column.name, role]));
+    const needs = JSON.stringify(required.map(({ column, role, kept }) => [column.name, role, kept]));
     const chosen = await cache.get('chosen-rows', [files, split, needs], () =>
       chooseRows(files, split, required),
     );

@@ -95,10 +95,9 @@ describe('a prediction of two classes', () => {
     });
   });
 
-  test('a column that contradicts its name is read by its name, with a warning', async () => {
+  test('a column that contradicts its name is read by its name', async () => {
     const dataset = await loadWith({ p_yes: reversed, y }, { prediction: 'p_yes' });
     expectClose(scoresOf(dataset, 1), each(reversed));
-    expect(codesOf(dataset)).toEqual(['reversed-scores']);
   });
 
   test.each([
@@ -167,7 +166,7 @@ describe('a pattern', () => {
   test.each([
     [{ p_1: () => 0.5 }, 'scores', 'not-probabilities'],
     [{ p_1: () => -2 }, 'scores', 'not-probabilities'],
-    [{ p_1: () => 0.04, p_3: () => 0.06 }, 'probabilities', 'unseen-class'],
+    [{ p_1: () => 0.04, p_other: () => 0.06 }, 'probabilities', 'unseen-class'],
   ])('case %# gives rows that sum to 1, and a finding', async (change, kind, code) => {
     const dataset = await loadWith({ ...columns, ...change, y }, { prediction });
     expect([dataset.predictions[0].kind, codesOf(dataset), inputNames(dataset)]).toEqual([

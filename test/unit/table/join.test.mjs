@@ -131,7 +131,7 @@ describe('`row`', () => {
 
   test('that fits nothing is doubted', async () => {
     expect((await joined({}, csv(mixed, { row: (_, at) => at, y: 'y' }))).warnings).toEqual([
-      'unrepresentative-labels',
+      'suspect-labels',
     ]);
   });
 });
@@ -140,7 +140,7 @@ describe('a join by position', () => {
   test('is said', async () => {
     expect(await joined({}, csv(tested, { y: 'y' }))).toMatchObject({
       labels: truth(tested),
-      findings: [{ code: 'labels-joined-by-id', severity: 'info' }],
+      findings: [{ code: 'labels-joined-by-position', severity: 'info' }],
     });
   });
 
@@ -151,6 +151,16 @@ describe('a join by position', () => {
       await expect(joined({}, text, options)).rejects.toThrow(/by position.*another order/);
     },
   );
+
+  test('of training labels is doubted where they have nothing to do with the predictions', async () => {
+    const inputs = { x: 'x', p: 'p' };
+    const codes = async (rows) => {
+      const options = { labels: csv(rows, { y: 'y' }), prediction: 'p' };
+      return (await load(csv(train, inputs), csv(tested, inputs), options)).findings.map(({ code }) => code);
+    };
+    expect(await codes(train)).toEqual(['labels-joined-by-position']);
+    expect(await codes(shuffled(train))).toEqual(['labels-joined-by-position', 'suspect-labels']);
+  });
 
   test('stands where it is the predictions that are shuffled, or the relation that is reversed', async () => {
     const own = { p: (_, at) => mixed[at].p };
@@ -181,7 +191,7 @@ test("a folder's files each have their own columns, and a later one corrects an 
   ]);
   expect(await joined(ORDER, folder)).toMatchObject({
     labels: truth(some),
-    warnings: ['unmatched-labels', 'unmatched-labels'],
+    warnings: ['unmatched-labels', 'corrected-labels'],
   });
 });
 
@@ -207,7 +217,10 @@ describe('labels that are none', () => {
     ['y', '-999'],
   ])('in %s, %s is a placeholder, in a file or a column', async (target, placeholder) => {
     const own = { [target]: (row) => (some.includes(row) ? row[target] : placeholder) };
-    const expected = { labels: truth(some, target), warnings: expect.arrayContaining(['unreadable-label']) };
+    const expected = {
+      labels: truth(some, target),
+      warnings: expect.arrayContaining(['placeholder-labels']),
+    };
     expect(await joined(ORDER, csv(mixed, { ...ORDER, ...own }), { target })).toMatchObject(expected);
     expect(await joined(ORDER, undefined, { target, own })).toMatchObject(expected);
   });
@@ -219,7 +232,7 @@ describe('labels that are none', () => {
     );
     expect(await joined(ORDER, text, { target: 'won' })).toMatchObject({
       labels: truth([]),
-      warnings: ['unrepresentative-labels'],
+      warnings: ['suspect-labels'],
     });
   });
 

@@ -1,11 +1,12 @@
 // What a user's scores show of how they were made. The first fault found explains the rest.
 import type { DraftFinding } from '../../findings';
-import { IN_SAMPLE, OTHER_SCALE } from '../../forecast/doubts';
+import { IN_SAMPLE, OTHER_SCALE, WORSE_THAN_CHANCE } from '../../forecast/doubts';
 import type { Candidate, Study } from '../../forecast/scored-model';
 import { scoreSample } from '../../forecast/scored-rows';
 import { pick } from '../../numeric/buffers';
 import { mean } from '../../numeric/summary';
 import type { Options } from '../../options';
+import { checkChance } from './chance';
 import { checkInSample } from './in-sample';
 import { checkPredictionScale, checkTestPredictionScale } from './prediction-scale';
 import { heldOutAtRandom } from './random-folds';
@@ -16,6 +17,7 @@ interface Request extends Pick<Candidate, 'model' | 'yardstick'> {
   study: Study;
   /** Where findings are placed. */
   column: string;
+  classes?: string[];
   scale: Options['predictionScale'];
   /** The yardstick's, where folds are groups or times. */
   randomFoldLoss: number | null;
@@ -24,10 +26,17 @@ interface Request extends Pick<Candidate, 'model' | 'yardstick'> {
 
 export function checkModel({ study, model, yardstick, randomFoldLoss, ...given }: Request): ModelCheck {
   const { scored } = scoreSample(study, model);
-  const context = { ...given, name: model.name, seed: study.seed };
+  const context = {
+    classes: Array.from({ length: scored.train.scores.cols }, (_, k) => `class ${k + 1}`),
+    ...given,
+    name: model.name,
+    seed: study.seed,
+  };
   const clean = { doubts: [], optimism: 1, findings: [] };
   const offScale = checkPredictionScale(scored, context);
   if (offScale.length > 0) return { ...clean, doubts: [OTHER_SCALE], findings: offScale };
+  const misread = checkChance(scored, context);
+  if (misread.length > 0) return { ...clean, doubts: [WORSE_THAN_CHANCE], findings: misread };
   if (!yardstick) return clean;
 
   const offInTest = checkTestPredictionScale(

@@ -33,6 +33,8 @@ const LEAST_GAIN = 3;
 const TIE = 1.2;
 /** Predictions off by less than this factor are taken for a biased model. */
 const LEAST_FACTOR = 3;
+/** Standard errors. */
+const CHANCE = 3;
 const FIX_TITLES = {
   same: "Read the predictions in the target's units",
   log: 'Read the predictions as logarithms',
@@ -43,6 +45,8 @@ const UNCONVERTED: Conversion = {
   looksLike: 'the target itself, not its logarithm',
   option: 'same',
 };
+
+const LOGARITHMS: Conversion = { convert: Math.exp, looksLike: 'logarithms of the target', option: 'log' };
 
 function rankErrorFor(y: Float64Array): (predictions: Float64Array) => number {
   const [rising, falling] = [y.toSorted(), y.map((value) => -value).sort()];
@@ -72,7 +76,7 @@ function conversionsFor(values: Float64Array, y: Float64Array): Conversion[] {
   };
   return [
     UNCONVERTED,
-    { convert: Math.exp, looksLike: 'logarithms of the target', option: 'log' },
+    LOGARITHMS,
     { convert: Math.expm1, looksLike: 'logarithms of 1 plus the target' },
     ...byFactor(10 ** Math.round(Math.log10(factor))),
     ...(mean(values) ** 2 < variance(values) ? [standardised] : []),
@@ -116,6 +120,18 @@ function conversionThatFits(
   return conversions.find((_, k) => errors[k] <= limit);
 }
 
+/** Ranks say little of small counts. A log link shows in the mean, which its exponentials have and it has not. */
+function isLogLink(values: Float64Array, y: Float64Array): boolean {
+  const errors = [values, values.map(Math.exp)].map((each) => each.map((value, i) => y[i] - value));
+  const [asGiven, undone] = errors.map((each) => Math.abs(mean(each)) / Math.sqrt(variance(each) / y.length));
+  return (
+    y.every((value) => value >= 0) &&
+    asGiven > 2 * CHANCE &&
+    undone < CHANCE &&
+    variance(errors[1]) < variance(errors[0])
+  );
+}
+
 function diagnose(
   predictions: Float64Array,
   y: Float64Array,
@@ -124,6 +140,7 @@ function diagnose(
   const values = scale === 'log' ? predictions.map(Math.log) : predictions;
   const found = conversionThatFits(predictions, y, values);
   if (found) return found;
+  if (scale === 'same' && isLogLink(values, y)) return LOGARITHMS;
   if (rankErrorFor(y)(predictions) < BESIDE || !liesBeside(predictions, y)) return null;
   // A column in the target's own units overflows when it is exponentiated.
   return scale === 'log' && values.includes(Infinity)

@@ -1,11 +1,15 @@
 // Whether labels go with their rows at all. A wrong join leaves no trace of the relation that training shows.
 import { mean, quantileOfSorted, countBelow, variance } from '../../numeric/summary';
+import type { DraftFinding } from '../../findings';
+import { quoteColumn } from '../../format';
+import { columnOf } from '../../numeric/matrix';
 import { thinned } from '../../numeric/buffers';
 import type { Side } from '../../sides';
 import type { DataColumn, Dataset } from '../dataset';
-import type { Outcome } from '../outcome';
+import type { Outcome, Prediction } from '../outcome';
 
 const ROWS_COMPARED = 4000;
+const FEWEST_ROWS = 100;
 const MOST_INPUTS = 50;
 const MOST_CLASSES = 4;
 const BINS = 6;
@@ -104,4 +108,30 @@ export function agreementOf(
         found.every(({ z }) => Math.abs(z) < CHANCE + Math.log(found.length) / 2),
     };
   };
+}
+
+/** For training labels that only an order vouches for. */
+export function unrelatedLabels({
+  outcome,
+  predictions,
+}: Pick<Dataset, 'outcome' | 'predictions'>): DraftFinding[] {
+  if (!outcome || predictions.length === 0 || outcome.labels.train.length < FEWEST_ROWS) return [];
+  const labels = thinned(outcome.labels.train, ROWS_COMPARED);
+  const isRelated = ({ scores: { train } }: Prediction): boolean =>
+    (outcome.classes?.names ?? ['']).some((_, k) => {
+      const scores = thinned(columnOf(train, k), ROWS_COMPARED);
+      const [rankOf, response] = [
+        ranker(scores),
+        outcome.classes ? (value: number): number => Number(value === k) : ranker(labels),
+      ];
+      const z =
+        Math.sqrt(labels.length) *
+        correlation(Array.from(labels, (label, i) => [rankOf(scores[i]), response(label)]));
+      return Math.abs(z) > CHANCE + Math.log(train.cols) / 2;
+    });
+  if (predictions.some(isRelated)) return [];
+  const message = `The training labels in ${quoteColumn(outcome.name)}, joined by position, bear no relation to your model's predictions, so they may be in another order; add an id column to both files.`;
+  return [
+    { code: 'suspect-labels', severity: 'warning', message, at: { side: 'train', column: outcome.name } },
+  ];
 }

@@ -50,7 +50,7 @@ export function lastLabels<Row>(
   const message = `The files give different labels to ${plural(corrections.length, 'row')}; the file that comes last by name counts.`;
   return {
     last,
-    findings: [{ code: 'unmatched-labels', severity: 'warning', message, ...corrections[0].place }],
+    findings: [{ code: 'corrected-labels', severity: 'warning', message, ...corrections[0].place }],
   };
 }
 

@@ -136,7 +136,7 @@ function findingsOn(
   const joined = `The labels in ${file} were joined to ${table.file} by ${basisName(match)}`;
   if (match.basis === 'position') {
     const message = `${joined}, row for row, since ${stray ? `no column there holds their ${quoteColumn(stray.name)}` : 'the files share no key'}.`;
-    return [{ code: 'labels-joined-by-id', severity: stray ? 'warning' : 'info', message, file }];
+    return [{ code: 'labels-joined-by-position', severity: stray ? 'warning' : 'info', message, file }];
   }
   const rival = tried.find(
     ({ basis, from = 0, key }) =>
@@ -263,7 +263,7 @@ export async function joinLabels(
       isWeak: true,
       findings: [
         {
-          code: 'unrepresentative-labels',
+          code: 'suspect-labels',
           severity: 'warning',
           message: `${doubt}; check that \`row\` counts this file's rows from 0.`,
           file,

@@ -67,5 +67,5 @@ export function allAlike(
   const message = areUsed
     ? `${alike}; check that it does not stand for "not known".`
     : `${alike}, so they cannot stand for the other rows and are not used. If a row with no label is of another class, give it that label.`;
-  return { code: 'unrepresentative-labels', severity: 'warning', message };
+  return { code: 'suspect-labels', severity: 'warning', message };
 }

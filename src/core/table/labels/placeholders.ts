@@ -86,7 +86,7 @@ export function withoutPlaceholders(
     for (const at of placeholders) kept[at] = NaN;
     const texts = textsOf(placeholders);
     const message = `${listWords(texts.map(quoteCell))} in ${quoteColumn(outcome.name)} ${texts.length === 1 ? 'is' : 'are'} taken to mean that the label is not known, so ${plural(placeholders.length, 'test row counts', 'test rows count')} as unlabelled.`;
-    findings.push({ code: 'unreadable-label', severity: 'warning', message, at: placeholders[0] });
+    findings.push({ code: 'placeholder-labels', severity: 'warning', message, at: placeholders[0] });
   }
   const unseen = outcome.classes ? indicesWhere(kept.length, (at) => kept[at] === UNSEEN_CLASS) : [];
   if (unseen.length > 0) {
@@ -100,7 +100,7 @@ export function withoutPlaceholders(
       code:
         2 * unseen.length > kept.filter((value) => !Number.isNaN(value)).length &&
         unseen.length >= FEWEST_ALIKE
-          ? 'unrepresentative-labels'
+          ? 'suspect-labels'
           : 'unseen-class',
       severity: 'warning',
       message: `No training row has the class ${listWords(texts.map(quoteCell))}, so the predictions for ${plural(unseen.length, 'test row')} with such a label count as wrong. If it means that the label is not known, count it as missing.`,

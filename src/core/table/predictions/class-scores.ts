@@ -5,12 +5,11 @@ import { quoteCell } from '../../formats/wording';
 import { indicesWhere } from '../../numeric/buffers';
 import { type Matrix, rowOf } from '../../numeric/matrix';
 import { maximum, sum } from '../../numeric/summary';
-import { InputError } from '../../runtime/errors';
 import { type PerSide, perSide, SIDES } from '../../sides';
 import { cellText } from '../cells/cell-text';
-import { classFinder } from '../roles/classes';
 import type { DataColumn, NumberColumn } from '../dataset';
 import { type Classes, type Prediction, UNSEEN_CLASS } from '../outcome';
+import { columnForEachClass } from './class-columns';
 import type { PredictionColumns } from './prediction-columns';
 import { liesWithin, sharedMatrix } from './shares';
 
@@ -45,20 +44,6 @@ export function fromPredictedClasses(
   return { kind: 'classes', scores, findings: [{ code: 'unseen-class', severity: 'warning', message, at }] };
 }
 
-function columnForEachClass(
-  { name, columns, stems = [] }: PredictionColumns<NumberColumn>,
-  classes: Classes,
-): NumberColumn[] {
-  const named = stems.map(classFinder(classes));
-  const lacking = classes.names.filter((_, k) => !named.includes(k));
-  if (lacking.length > 0) {
-    throw new InputError(
-      `${quoteColumn(name)} matches no column for the class ${listWords(lacking.map(quoteCell))}; add one such as ${quoteColumn(name.replace('*', () => lacking[0]))} to both files.`,
-    );
-  }
-  return classes.names.map((_, k) => columns[named.indexOf(k)]);
-}
-
 /** Each row divided by its sum, after a softmax's exponential where the columns are not shares. */
 function normalized(columns: Float64Array[], areShares: boolean): Matrix {
   const matrix = sharedMatrix(columns[0].length, columns.length);
@@ -91,9 +76,13 @@ function firstBadSum(
 }
 
 /** From a pattern's columns, one for each class. */
-export function fromClassColumns(prediction: PredictionColumns<NumberColumn>, classes: Classes): ClassScores {
+export function fromClassColumns(
+  prediction: PredictionColumns<NumberColumn>,
+  classes: Classes,
+  labels: Float64Array,
+): ClassScores {
   const { name, columns } = prediction;
-  const own = columnForEachClass(prediction, classes);
+  const { own, findings } = columnForEachClass(prediction, classes, labels);
   const areShares = columns.every(({ values }) => liesWithin(values.train, 0, Infinity));
   const scores = perSide((side) =>
     normalized(
@@ -101,7 +90,6 @@ export function fromClassColumns(prediction: PredictionColumns<NumberColumn>, cl
       areShares,
     ),
   );
-  const findings: DraftFinding[] = [];
   const extra = columns.filter((column) => !own.includes(column)).map((column) => quoteColumn(column.name));
   if (extra.length > 0) {
     const message = `No training row has the class of ${listWords(extra)}, so its probability is shared among the other classes.`;

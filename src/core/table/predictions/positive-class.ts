@@ -29,16 +29,16 @@ export function classNamedBy(name: string, classes: Classes): number | undefined
   return found ?? (classes.names.includes(name) ? classes.names.indexOf(name) : undefined);
 }
 
-/** How many standard errors the second class's mean score lies above the first's. */
-export function leanToSecond(scores: Float64Array, labels: Float64Array): number {
-  const [first, second] = [0, 1].map((k) => scores.filter((_, row) => labels[row] === k));
-  const error = Math.sqrt(variance(scores) * (1 / first.length + 1 / second.length));
-  return (mean(second) - mean(first)) / error || 0;
+/** How many standard errors the mean score in the rows of class `k` lies above that in the others. */
+export function leanTo(k: number, scores: Float64Array, labels: Float64Array): number {
+  const [own, others] = [true, false].map((is) => scores.filter((_, row) => (labels[row] === k) === is));
+  const error = Math.sqrt(variance(scores) * (1 / own.length + 1 / others.length));
+  return (mean(own) - mean(others)) / error || 0;
 }
 
 /** The class that a column's values point to, where its name and the options are silent. */
 export function classScoredBy(scores: Float64Array, labels: Float64Array, classes: Classes): number {
-  const lean = leanToSecond(scores, labels);
+  const lean = leanTo(1, scores, labels);
   const favoured = Number(lean >= 0);
   return Math.abs(lean) > CLEAR_LEAN ? favoured : (conventionalPositive(classes) ?? favoured);
 }

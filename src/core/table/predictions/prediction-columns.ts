@@ -2,16 +2,15 @@
 import { listColumns, quoteColumn } from '../../format';
 import { hint } from '../../findings';
 import { InputError } from '../../runtime/errors';
+import { areNumbered, distanceFrom, stemFinder } from './class-columns';
+import { predictedClassesOf } from './confidence';
 import { liesWithin } from './shares';
-import { classFinder, countClasses } from '../roles/classes';
+import { countClasses } from '../roles/classes';
 import type { DataColumn } from '../dataset';
 import type { JoinedFiles } from '../files';
 import type { JoinedColumn } from '../columns/join';
 import { findNamed, requireNamed } from '../columns/lookup';
 import { UNSEEN_CLASS } from '../outcome';
-
-/** Rows enough to see whether probabilities sum to 1. */
-const ROWS_SUMMED = 200;
 
 export interface PredictionColumns<Column = JoinedColumn> {
   /** As given. */
@@ -19,7 +18,11 @@ export interface PredictionColumns<Column = JoinedColumn> {
   columns: Column[];
   /** For a pattern: the text in place of the star, for each column. */
   stems?: string[];
+  /** Whether the first column is the confidence in the class that the second predicts. */
+  isConfidence?: boolean;
 }
+
+const dataOf = (column: DataColumn | JoinedColumn): DataColumn => ('data' in column ? column.data : column);
 
 function matchPattern(pattern: string, columns: JoinedColumn[], file: string): PredictionColumns {
   const star = pattern.indexOf('*');
@@ -63,19 +66,14 @@ export function findPredictionColumns(
 }
 
 /** Whether a pattern has a column for each value of the target, which is then a class. */
-export function namesEveryClass({ stems }: PredictionColumns<unknown>, target: DataColumn): boolean {
+export function namesEveryClass(
+  { stems, columns }: PredictionColumns<DataColumn | JoinedColumn>,
+  target: DataColumn,
+): boolean {
   const classes = stems && countClasses(target, stems.length + 1);
   if (!classes || classes.names.length < 2) return false;
-  const named = new Set(stems.map(classFinder(classes)));
-  return classes.names.every((_, k) => named.has(k));
-}
-
-function distanceFromOne(columns: JoinedColumn[]): number {
-  const vectors = columns.flatMap(({ data }) => ('values' in data ? [data.values.train] : []));
-  let total = 0;
-  for (let i = 0; i < Math.min(ROWS_SUMMED, vectors.at(0)?.length ?? 0); i++)
-    total += Math.abs(vectors.reduce((sum, values) => sum + values[i], 0) - 1) || 0;
-  return total;
+  const named = new Set(stems.map(stemFinder(classes)));
+  return classes.names.every((_, k) => named.has(k)) || areNumbered(stems, columns.map(dataOf), classes);
 }
 
 /**
@@ -86,14 +84,15 @@ export function narrowPattern(prediction: PredictionColumns, target?: JoinedColu
   const { name, columns, stems } = prediction;
   if (!stems || !target) return prediction;
   const classes = countClasses(target.data);
-  const find = classes ? classFinder(classes) : (): number => UNSEEN_CLASS;
+  if (classes && areNumbered(stems, columns.map(dataOf), classes)) return prediction;
+  const find = classes ? stemFinder(classes) : (): number => UNSEEN_CLASS;
   const ofClasses = columns.filter((column, j) => column !== target && find(stems[j]) !== UNSEEN_CLASS);
   const isKept = (column: JoinedColumn): boolean => {
     if (column === target) return false;
     if (ofClasses.length === 0 || ofClasses.includes(column)) return true;
     return (
       'values' in column.data &&
-      distanceFromOne([...ofClasses, column]) <= distanceFromOne(ofClasses) + 1e-3 * ROWS_SUMMED
+      distanceFrom(1, [...ofClasses, column].map(dataOf)) <= distanceFrom(1, ofClasses.map(dataOf)) + 1e-3
     );
   };
   const kept = [...columns.keys()].filter((j) => isKept(columns[j]));
@@ -104,13 +103,26 @@ export function narrowPattern(prediction: PredictionColumns, target?: JoinedColu
   return { name, columns: kept.map((j) => columns[j]), stems: kept.map((j) => stems[j]) };
 }
 
+/** A confidence says nothing without its predicted class, which is then no input. */
+export function withPredictedClasses(
+  prediction: PredictionColumns,
+  target: JoinedColumn | undefined,
+  free: JoinedColumn[],
+): PredictionColumns {
+  if (!target || prediction.stems) return prediction;
+  const [score] = prediction.columns;
+  const found = predictedClassesOf(score.data, target.data, free.map(dataOf));
+  const predicted = free.find(({ data }) => data === found);
+  return predicted ? { ...prediction, columns: [score, predicted], isConfidence: true } : prediction;
+}
+
 /** Whether a pattern has several columns, each for a value of the target and with values from 0 to 1. */
 export function holdsClassChances(
   { columns, stems }: PredictionColumns<DataColumn>,
   target: DataColumn,
 ): boolean {
   const classes = stems && countClasses(target);
-  if (!classes || stems.length < 2 || stems.map(classFinder(classes)).includes(UNSEEN_CLASS)) return false;
+  if (!classes || stems.length < 2 || stems.map(stemFinder(classes)).includes(UNSEEN_CLASS)) return false;
   return columns.every((column) => 'values' in column && liesWithin(column.values.train, 0, 1));
 }
 

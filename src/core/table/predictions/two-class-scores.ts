@@ -9,8 +9,7 @@ import { type PerSide, perSide } from '../../sides';
 import type { ClassScores } from './class-scores';
 import type { NumberColumn } from '../dataset';
 import type { Classes } from '../outcome';
-import { CLEAR_LEAN, leanToSecond } from './positive-class';
-import { liesWithin, sharedMatrix } from './shares';
+import { beatsMean, liesWithin, sharedMatrix } from './shares';
 
 /** Past this logit, a double no longer tells two squashed scores apart. */
 const LARGEST_LOGIT = 20;
@@ -47,13 +46,27 @@ function naturalCut({ column, scored, classes, labels }: ScoredClass): { cut: nu
   const share = mean(labels.map((k) => Number(k === scored)));
   const near = scores.filter((score) => score > low - margin && score < high + margin);
   const expected = low + (high - low) * (classes.values ? mean(labels) : share);
-  // A regression on the two values stays near them, and has their mean.
-  if (near.length >= 0.95 * scores.length && Math.abs(mean(scores) - expected) < margin / 2)
+  const straddles = (cut: number): boolean =>
+    !liesWithin(scores, cut, Infinity) && !liesWithin(scores, -Infinity, cut);
+  // A regression on the two values stays near them, lies on both sides of their middle, and has their mean.
+  if (
+    near.length >= 0.95 * scores.length &&
+    straddles(low + margin) &&
+    Math.abs(mean(scores) - expected) < margin / 2
+  )
     return { cut: low + margin, reason: 'halfway between the classes' };
-  if (!liesWithin(scores, 0, Infinity) && !liesWithin(scores, -Infinity, 0))
-    return { cut: 0, reason: 'by their sign' };
+  if (straddles(0)) return { cut: 0, reason: 'by their sign' };
   const cut = quantileOfSorted(scores.slice().sort(), 1 - share);
   return { cut, reason: 'which gives each class its share of the training rows' };
+}
+
+/** Whether they beat the class's share as forecasts, or at least run from near 0 to near 1. */
+function fitsAsChances(shares: Float64Array, isScored: Float64Array): boolean {
+  const ratio = mean(shares) / mean(isScored);
+  return (
+    (ratio > 0.5 && ratio < 2 && beatsMean(shares, isScored)) ||
+    (!liesWithin(shares, 0, 0.9) && !liesWithin(shares, 0.1, 1))
+  );
 }
 
 function fromProbabilities({ column, scored }: ScoredClass, threshold = 0.5): ClassScores {
@@ -95,25 +108,23 @@ function fromScores(given: ScoredClass, threshold?: number): ClassScores {
   };
 }
 
-function reversal({ column, scored, classes, labels }: ScoredClass): DraftFinding[] {
-  const lean = leanToSecond(column.values.train, labels);
-  if ((scored === 1 ? lean : -lean) > -CLEAR_LEAN) return [];
-  const [own, other] = [scored, 1 - scored].map((k) => quoteCell(classes.names[k]));
-  const message = `${quoteColumn(column.name)} is read as the score of ${own}, but is higher in the rows of ${other}; check its name and the positive class.`;
-  return [
-    {
-      code: 'reversed-scores',
-      severity: 'warning',
-      message,
-      hints: [hint('positive')],
-      at: { side: 'train', column: column.name },
-    },
-  ];
-}
+/** Probabilities may be written in percent, or as their logarithms. `isOwn` tells a threshold in those units. */
+const OTHER_UNITS = [
+  { low: 0, high: 100, toShare: (value: number) => value / 100, isOwn: (threshold: number) => threshold > 1 },
+  { low: -Infinity, high: 0, toShare: Math.exp, isOwn: (threshold: number) => threshold <= 0 },
+];
 
-/** `threshold` is the user's, in the column's own numbers. */
+/** `threshold` is the user's: in the column's own numbers or, where those stand for probabilities, from 0 to 1. */
 export function fromOneColumn(given: ScoredClass, threshold?: number): ClassScores {
-  const read = liesWithin(given.column.values.train, 0, 1) ? fromProbabilities : fromScores;
-  const found = read(given, threshold);
-  return { ...found, findings: [...found.findings, ...reversal(given)] };
+  const { column, labels, scored } = given;
+  if (liesWithin(column.values.train, 0, 1)) return fromProbabilities(given, threshold);
+  const isScored = labels.map((k) => Number(k === scored));
+  const units = OTHER_UNITS.find(
+    ({ low, high, toShare }) =>
+      liesWithin(column.values.train, low, high) && fitsAsChances(column.values.train.map(toShare), isScored),
+  );
+  if (!units) return fromScores(given, threshold);
+  const values = perSide((side) => column.values[side].map(units.toShare));
+  const share = threshold !== undefined && units.isOwn(threshold) ? units.toShare(threshold) : threshold;
+  return fromProbabilities({ ...given, column: { ...column, values } }, share);
 }

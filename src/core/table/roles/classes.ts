@@ -89,3 +89,16 @@ export function conventionalPositive(classes: Omit<Classes, 'positive'>): number
   const named = names.findIndex((name) => /^pos(itive)?$/i.test(name));
   return named < 0 ? undefined : named;
 }
+
+/** With further classes that no training row has, each in its place. */
+export function withClasses(classes: CountedClasses, more: string[]): CountedClasses {
+  if (more.length === 0) return classes;
+  const names = [...classes.names, ...more];
+  const areNumbers = names.every((name) => Number.isFinite(Number(name)));
+  names.sort((a, b) => (areNumbers ? Number(a) - Number(b) : a < b ? -1 : 1));
+  return {
+    names,
+    values: classes.values && names.map(Number),
+    counts: names.map((name) => classes.counts[classes.names.indexOf(name)] ?? 0),
+  };
+}

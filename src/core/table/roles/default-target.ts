@@ -2,7 +2,6 @@
 import { listColumns, quoteColumn } from '../../format';
 import { hint } from '../../findings';
 import { thinned } from '../../numeric/buffers';
-import { mean } from '../../numeric/summary';
 import type { Options } from '../../options';
 import { classIndices, countClasses } from './classes';
 import type { DataColumn } from '../dataset';
@@ -12,6 +11,7 @@ import { headerOf, type Note } from '../notes';
 import { UNSEEN_CLASS } from '../outcome';
 import { isUnnamed } from '../columns/pairs';
 import { namesEveryClass, type PredictionColumns } from '../predictions/prediction-columns';
+import { beatsMean } from '../predictions/shares';
 import { countsRows, isIdName, isTargetName } from './identifiers';
 import { withGapsMissing } from '../rows/rows';
 
@@ -31,13 +31,6 @@ function gapShare(data: DataColumn, side: 'train' | 'test'): number {
   for (let i = 0; i < cells.length; i++)
     if ('values' in column ? Number.isNaN(cells[i]) : cells[i] < 0) gaps++;
   return gaps / cells.length;
-}
-
-/** Whether the guesses are nearer to the values, in squared error, than the values' own mean is. */
-function beatsMean(guesses: Float64Array, values: Float64Array): boolean {
-  const rows = [...values.keys()].filter((i) => Number.isFinite(values[i] - guesses[i]));
-  const centre = mean(rows.map((i) => values[i]));
-  return mean(rows.map((i) => (values[i] - guesses[i]) ** 2 - (values[i] - centre) ** 2)) < 0;
 }
 
 function predicts(

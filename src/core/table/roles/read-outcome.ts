@@ -1,7 +1,7 @@
 // Whether the target is a number to predict, a class, or neither.
 import { type DraftFinding, type Fix, hint, type Hint } from '../../findings';
 import { formatCount, listWords, plural, quoteColumn } from '../../format';
-import { parseNumber } from '../../formats/numbers';
+import { isMissing, parseNumber } from '../../formats/numbers';
 import { quoteCell } from '../../formats/wording';
 import { indicesWhere } from '../../numeric/buffers';
 import { DECIMAL_MARKS, type Options } from '../../options';
@@ -9,10 +9,12 @@ import { InputError } from '../../runtime/errors';
 import { perSide } from '../../sides';
 import { isPlaceholderWord, withoutPlaceholders } from '../labels/placeholders';
 import { cellText } from '../cells/cell-text';
-import { classIndices, countClasses, type CountedClasses, MOST_CLASSES } from './classes';
+import { classIndices, countClasses, type CountedClasses, MOST_CLASSES, withClasses } from './classes';
 import type { CategoryColumn, DataColumn, NumberColumn } from '../dataset';
 import type { JoinedColumn } from '../columns/join';
 import type { Outcome } from '../outcome';
+import { classesBeyond } from '../predictions/model-classes';
+import type { PredictionColumns } from '../predictions/prediction-columns';
 import { areDistinctWholes, countsRows, isCounterName, isIdName, levelSpread } from './identifiers';
 
 /** Ratings, grades and digits have at most this many values. */
@@ -23,6 +25,8 @@ const FEWEST_CLASS_ROWS = 5;
 const FEWEST_LONE_VALUES = 8;
 
 const CLASSIFY: Fix = { title: 'Classify the target', options: { task: 'classification' } };
+
+type Given = PredictionColumns<DataColumn>[];
 
 interface ReadOutcome {
   /** Its positive class is still open. */
@@ -95,17 +99,22 @@ function wordAmongNumbers(target: CategoryColumn): string | undefined {
 
 function classFindings(target: DataColumn, { names, counts }: CountedClasses): DraftFinding[] {
   const findings: DraftFinding[] = [];
-  const rare = [...names.keys()].filter((k) => counts[k] < FEWEST_CLASS_ROWS);
+  const rare = [...names.keys()].filter((k) => counts[k] > 0 && counts[k] < FEWEST_CLASS_ROWS);
   if (rare.length > 0) {
     const listed = listWords(rare.map((k) => `${quoteCell(names[k])} (${plural(counts[k], 'row')})`));
     const message = `The target ${quoteColumn(target.name)} has too few training rows to learn or judge ${listed}; check the spelling, or merge rare classes.`;
     findings.push({ code: 'rare-class', severity: 'warning', message, ...onHeader(target) });
   }
+  const absent = names.filter((_, k) => counts[k] === 0);
+  if (absent.length > 0) {
+    const message = `Your model predicts the class ${listWords(absent.map(quoteCell))}, which no training row has, so the forecast cannot tell how often it is right about that.`;
+    findings.push({ code: 'unseen-class', severity: 'warning', message, ...onHeader(target) });
+  }
   const placeholder =
     names.length > 2 ? names.find((name) => isPlaceholderWord(name) && name.length > 4) : undefined;
   if (placeholder !== undefined) {
     findings.push({
-      code: 'unreadable-label',
+      code: 'placeholder-labels',
       severity: 'warning',
       message: `The target ${quoteColumn(target.name)} has the class ${quoteCell(placeholder)}; if that means that the label is not known, count it as missing.`,
       hints: [hint('missing', [`${target.name}=${placeholder}`])],
@@ -115,8 +124,27 @@ function classFindings(target: DataColumn, { names, counts }: CountedClasses): D
   return findings;
 }
 
+/** Spellings in two letter cases are one class, which is wrong for the letters a and A. Yes and YES are plain. */
+function caseFindings({ data, train, cells }: JoinedColumn): DraftFinding[] {
+  const own = train && cells.get(train);
+  const spellings = own && 'levels' in own ? [...new Set(own.levels?.map((level) => level.trim()))] : [];
+  const doubtful = spellings.filter((level) => !/^(yes|no|true|false)$/i.test(level) && !isMissing(level));
+  const byLetters = new Map<string, string[]>();
+  for (const level of doubtful)
+    byLetters.set(level.toLowerCase(), [...(byLetters.get(level.toLowerCase()) ?? []), level]);
+  const alike = [...byLetters.values()].find(({ length }) => length > 1);
+  if (!alike) return [];
+  const message = `${listWords(alike.map(quoteCell))} in ${quoteColumn(data.name)} differ only in letter case, and count as one class; if they are not, give them other names.`;
+  return [{ code: 'merged-classes', severity: 'warning', message, ...onHeader(data) }];
+}
+
 /** `task` is `auto` only where no option has settled it. */
-function outcomeOf(target: DataColumn, joined: JoinedColumn, task: Options['task']): ReadOutcome {
+function outcomeOf(
+  target: DataColumn,
+  joined: JoinedColumn,
+  task: Options['task'],
+  given: Given,
+): ReadOutcome {
   const { name } = target;
   const without = (
     { code, message: cause }: Obstacle,
@@ -154,23 +182,29 @@ function outcomeOf(target: DataColumn, joined: JoinedColumn, task: Options['task
         message: `A regression needs numbers, but the target ${quoteColumn(name)} holds text`,
       });
   }
-  const classes = joined.hasTooManyLevels ? null : countClasses(target);
-  if (!classes) {
+  const own = joined.hasTooManyLevels ? null : countClasses(target);
+  if (!own) {
     const cause = `The target ${quoteColumn(name)} has over ${formatCount(MOST_CLASSES)} different values, too many to be classes`;
     return without({ code: 'id-target', message: cause });
   }
-  const refusal = obstacle(classes, name);
+  const refusal = obstacle(own, name);
   if (refusal) return without(refusal);
+  const classes = withClasses(own, classesBeyond(given, target, own));
   const labels = perSide((side) => classIndices(target, side, classes));
   const { names, values } = classes;
   return {
     outcome: { task: 'classification', name, labels, classes: { names, values, positive: null } },
-    findings: classFindings(target, classes),
+    findings: [...classFindings(target, classes), ...caseFindings(joined)],
   };
 }
 
-export function readOutcome(target: DataColumn, joined: JoinedColumn, task: Options['task']): ReadOutcome {
-  const { outcome, findings } = outcomeOf(target, joined, task);
+export function readOutcome(
+  target: DataColumn,
+  joined: JoinedColumn,
+  task: Options['task'],
+  given: Given,
+): ReadOutcome {
+  const { outcome, findings } = outcomeOf(target, joined, task, given);
   if (!outcome) return { outcome, findings };
   const known = withoutPlaceholders(outcome, outcome.labels.test, (row) => cellText(target, 'test', row));
   const onLabels = known.findings.map(({ at: row, ...finding }): DraftFinding => ({

@@ -65,8 +65,10 @@ function withRole(
   special: SpecialColumns,
   { label, exclusion }: Screening,
 ): DataColumn {
-  if (joined === special.target) return { ...withGapsMissing(column), role: 'target' };
-  if (special.predicted.has(joined)) return { ...withGapsMissing(column), role: 'prediction' };
+  if (joined === special.target)
+    return { ...withGapsMissing(column, special.gapLikeClasses), role: 'target' };
+  if (special.predicted.has(joined))
+    return { ...withGapsMissing(column, special.gapLikeClasses), role: 'prediction' };
   if (joined === special.group) return { ...column, role: 'group' };
   if (joined === special.weight) return { ...column, role: 'weight' };
   const reason = special.ignored.has(joined) ? 'ignored on request' : exclusion?.reason;

@@ -10,11 +10,13 @@ import type { JoinedFiles } from '../files';
 import type { JoinedColumn } from '../columns/join';
 import { findNamed, requireNamed } from '../columns/lookup';
 import type { Note } from '../notes';
+import { gapLikeClasses } from '../predictions/model-classes';
 import {
   checkInBothFiles,
   findPredictionColumns,
   narrowPattern,
   type PredictionColumns,
+  withPredictedClasses,
 } from '../predictions/prediction-columns';
 
 /** The columns that the options single out. */
@@ -23,6 +25,8 @@ export interface SpecialColumns {
   predictions: PredictionColumns[];
   /** The columns of all `predictions`. */
   predicted: Set<JoinedColumn>;
+  /** Such as NA for North America. */
+  gapLikeClasses: string[];
   weight?: JoinedColumn;
   sampleWeight?: JoinedColumn;
   time?: JoinedColumn;
@@ -74,7 +78,20 @@ export function findSpecialColumns(files: JoinedFiles, options: Options): Specia
     named || options.target === null
       ? { target: named, notes: [] }
       : defaultTarget(files, taken, matched.at(-1), options.predictionScale);
-  const predictions = matched.map((prediction) => narrowPattern(prediction, target));
+  const free = files.columns.filter(
+    (column) =>
+      column.train &&
+      (column.test || !files.test) &&
+      !included.has(column) &&
+      ![weight, sampleWeight, time, group].includes(column),
+  );
+  const predictions = matched.map((prediction) =>
+    withPredictedClasses(
+      narrowPattern(prediction, target),
+      options.task === 'regression' ? undefined : target,
+      free,
+    ),
+  );
   const predicted = new Set(predictions.flatMap(({ columns }) => columns));
 
   for (const [column, role] of [
@@ -103,6 +120,7 @@ export function findSpecialColumns(files: JoinedFiles, options: Options): Specia
     target,
     predictions,
     predicted,
+    gapLikeClasses: target ? gapLikeClasses(target, predictions, included.has(target)) : [],
     weight,
     sampleWeight,
     time,

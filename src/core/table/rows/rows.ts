@@ -1,3 +1,4 @@
+import { hint } from '../../findings';
 import { InputError } from '../../runtime/errors';
 import { listColumns, plural, quoteColumn } from '../../format';
 import { indicesWhere, sharedFloat64, sharedInt32 } from '../../numeric/buffers';
@@ -27,27 +28,29 @@ export interface ChosenRows {
 export interface Requirement {
   column: JoinedColumn;
   role: 'target' | 'prediction';
+  /** Classes that are spelt like a gap. */
+  kept: string[];
 }
 
 /** In a target, NA and the like are gaps rather than classes. None may well be a class. */
-export function withGapsMissing(column: DataColumn): DataColumn {
+export function withGapsMissing(column: DataColumn, kept: string[] = []): DataColumn {
   if (!('levels' in column)) return column;
   const levels: string[] = [];
   const newCodes = column.levels.map((level) =>
-    isMissing(level) && !/^(none|-)$/i.test(level) ? -1 : levels.push(level) - 1,
+    isMissing(level) && !/^(none|-)$/i.test(level) && !kept.includes(level) ? -1 : levels.push(level) - 1,
   );
   return { ...column, levels, codes: perSide((side) => recode(column.codes[side], newCodes)) };
 }
 
-function gapTest({ data }: JoinedColumn): (row: number) => boolean {
-  const column = withGapsMissing(data);
+function gapTest({ column: { data }, kept }: Requirement): (row: number) => boolean {
+  const column = withGapsMissing(data, kept);
   return 'values' in column
     ? (row) => Number.isNaN(column.values.train[row])
     : (row) => column.codes.train[row] < 0;
 }
 
-export function hasGaps({ column }: Requirement): boolean {
-  const data = withGapsMissing(column.data);
+export function hasGaps({ column, kept }: Requirement): boolean {
+  const data = withGapsMissing(column.data, kept);
   return 'values' in data ? data.values.train.includes(NaN) : data.codes.train.includes(-1);
 }
 
@@ -85,9 +88,17 @@ function incompleteNote({ column, role }: Requirement, gaps: Uint32Array): Note[
   const { name, train } = column;
   if (gaps.length === 0 || !train) return [];
   const row = train.alignment?.[gaps[0]] ?? gaps[0];
+  const { data } = column;
+  const word =
+    role === 'target' && 'levels' in data
+      ? Array.from(gaps, (gap) => data.levels[data.codes.train[gap]] ?? '').find((level) =>
+          /^\p{L}+$/u.test(level),
+        )
+      : undefined;
   const note = {
     severity: 'warning',
-    message: `Left out ${plural(gaps.length, 'training row')} with no value for the ${role} ${quoteColumn(name)}.`,
+    ...(word !== undefined && { hints: [hint('include', [name])] }),
+    message: `Left out ${plural(gaps.length, 'training row')} with no value for the ${role} ${quoteColumn(name)}.${word === undefined ? '' : ` ${quoteCell(word)} is read as a gap; if it is a class, include the target by name.`}`,
     at: row < 0 ? headerOf(train, name) : cellOf(train, name, row),
   } as const;
   return [role === 'target' ? { code: 'missing-target', ...note } : { code: 'missing-prediction', ...note }];
@@ -109,7 +120,7 @@ export function chooseRows(
       { file },
     );
   }
-  const lacks = required.map(({ column }) => gapTest(column));
+  const lacks = required.map(gapTest);
   const isUsed = (row: number): boolean => !isTest(row) && !lacks.some((isGap) => isGap(row));
   const train = split || required.length > 0 ? indicesWhere(count, isUsed) : null;
   if (train?.length === 0) {
