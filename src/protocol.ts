@@ -3,6 +3,8 @@ import type { Progress } from './core/service/analysis';
 import type { ErrorDetails } from './core/runtime/errors';
 import type { CellAddress, Place } from './core/findings';
 import type { PeekedColumn } from './core/formats/peek';
+import type { MonitorOptions } from './core/monitor/options';
+import type { MonitorReport } from './core/monitor/report';
 import type { FormatOverrides, Options, OptionsInput, EnteredLabel } from './core/options';
 import type { PartialReport, Report } from './core/report/report';
 import type { Side } from './core/sides';
@@ -105,6 +107,9 @@ export interface SplitColumn {
 
 export type WorkerRequest =
   | { type: 'run'; files: RunFiles; options: Options }
+  | { type: 'monitor'; options: MonitorOptions }
+  /** Writes the rows of a batch that was cut from a table. */
+  | { type: 'cutBatch'; options: MonitorOptions; name: string; path: string }
   | { type: 'locate'; address: CellAddress }
   | { type: 'readRow'; source: Place['source']; line: number; row?: number }
   | { type: 'pinLabels'; labels: EnteredLabel[] }
@@ -117,6 +122,8 @@ export type WorkerRequest =
 
 export interface WorkerResults {
   run: Report;
+  monitor: MonitorReport;
+  cutBatch: null;
   locate: Place;
   readRow: RowValues;
   pinLabels: (EnteredLabel | null)[];

@@ -19,6 +19,9 @@ import { EXPORT_COMMANDS, exportAnalysis } from './exports';
 import { openLab } from './lab/panel';
 import { withoutIdleChoices } from './lost-columns';
 import type { Memory } from './memory';
+import type { Monitors } from './monitor/monitors';
+import { readSavedMonitor, saveMonitor } from './monitor/saved';
+import { setUpMonitor } from './monitor/setup';
 import { log, reportingErrors } from './notify';
 import type { OptionsChange } from './option-changes';
 import { copySample } from './samples';
@@ -59,12 +62,14 @@ type OnAnalysis<Rest extends unknown[] = []> = (id?: unknown, ...rest: Rest) => 
 export type Commands = {
   'covshift.analyze': (clicked?: unknown, selected?: unknown) => Promise<void>;
   'covshift.openAnalysis': (config?: unknown) => Promise<void>;
+  'covshift.monitor': (clicked?: unknown) => Promise<void>;
+  'covshift.openMonitor': (config?: unknown) => Promise<void>;
   'covshift.showPanel': OnAnalysis<[column?: string]>;
   'covshift.showPlace': OnAnalysis<[place: PlaceInFile]>;
   'covshift.changeColumnType': OnAnalysis<[column?: string]>;
   'covshift.applyOptions': OnAnalysis<[change?: OptionsChange]>;
 } & Record<
-  `covshift.${'openSamples' | 'openLab' | 'forgetChoices' | 'forgetLabels' | 'showLog'}`,
+  `covshift.${'openSamples' | 'openLab' | 'showMonitor' | 'saveMonitor' | 'forgetChoices' | 'forgetLabels' | 'showLog'}`,
   () => unknown
 > &
   Record<
@@ -77,6 +82,7 @@ export type Commands = {
 interface Parts {
   context: vscode.ExtensionContext;
   analyses: Analyses;
+  monitors: Monitors;
   memory: Memory;
   labels: Labels;
   destinations: Destinations;
@@ -92,7 +98,7 @@ export function registerCommands(parts: Parts): vscode.Disposable {
   return vscode.Disposable.from(...registered);
 }
 
-function commandMap({ context, analyses, memory, labels, destinations }: Parts): Commands {
+function commandMap({ context, analyses, monitors, memory, labels, destinations }: Parts): Commands {
   const on =
     <Rest extends unknown[]>(act: (session: Session, ...rest: Rest) => unknown): OnAnalysis<Rest> =>
     async (id, ...rest) => {
@@ -126,7 +132,15 @@ function commandMap({ context, analyses, memory, labels, destinations }: Parts):
       await labels.adopt(options);
       analyses.open(options);
     },
-    'covshift.openSamples': async () => analyses.open(await copySample(context)),
+    'covshift.monitor': async (clicked) => monitors.open(await setUpMonitor(asUri(clicked))),
+    'covshift.openMonitor': async (config) => monitors.open(await readSavedMonitor(asUri(config))),
+    'covshift.showMonitor': async () => monitors.show(await monitors.meant()),
+    'covshift.saveMonitor': async () => saveMonitor((await monitors.meant()).state.options, destinations),
+    'covshift.openSamples': async () => {
+      const options = await copySample(context);
+      if ('batches' in options) monitors.open(options);
+      else analyses.open(options);
+    },
     'covshift.openLab': () => openLab(context.extensionUri),
     'covshift.showPanel': on((session, column) =>
       analyses.show(session, typeof column === 'string' ? { type: 'revealColumn', column } : undefined),

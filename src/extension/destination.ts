@@ -18,7 +18,7 @@ export class Destinations {
   ) {}
 
   /** Beside the training file. */
-  suggest({ train }: Options, name: string): vscode.Uri {
+  suggest({ train }: Pick<Options, 'train'>, name: string): vscode.Uri {
     const visible = vscode.workspace.workspaceFolders?.at(0)?.uri ?? vscode.Uri.file(homedir());
     return vscode.Uri.joinPath(
       isWithin(train, this.samplesFolder.toString()) ? visible : folderOf(train),

@@ -11,6 +11,10 @@ import { restoreLab } from './lab/panel';
 import { LabelStore } from './label-store';
 import { withoutIdleChoices } from './lost-columns';
 import { Memory } from './memory';
+import { registerAlerts } from './monitor/alerts';
+import { Monitors } from './monitor/monitors';
+import { MONITOR_VIEW_TYPE } from './monitor/panel';
+import { monitorHandler } from './monitor/requests';
 import { log, reportingErrors } from './notify';
 import { VIEW_TYPE } from './panel';
 import { handlePanelRequest } from './panel-requests';
@@ -37,11 +41,15 @@ export function activate(context: vscode.ExtensionContext): Api {
     return new Session(options, { worker, readFiles, stampFiles, withoutIdleChoices, labels, log: log() });
   });
   const destinations = new Destinations(analyses, samplesFolder(context));
+  const monitors = new Monitors(extensionUri, workspaceState, monitorHandler(analyses, destinations));
   context.subscriptions.push(
     analyses,
-    registerCommands({ context, analyses, memory, labels, destinations }),
+    monitors,
+    registerCommands({ context, analyses, monitors, memory, labels, destinations }),
     registerEditorFeatures(analyses),
     restorePanels(VIEW_TYPE, (view, state) => analyses.restore(view, state)),
+    registerAlerts(monitors),
+    restorePanels(MONITOR_VIEW_TYPE, (view, state) => monitors.restore(view, state)),
     restoreLab(extensionUri),
     log(),
   );

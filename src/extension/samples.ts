@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { type MonitorOptions, parseMonitorOptions } from '../core/monitor/options';
 import type { Options } from '../core/options';
 import { parseOptions } from '../core/parse-options';
 import { type Choice, pick } from './choose/pick';
@@ -8,6 +9,7 @@ import { exists } from './files';
 interface Sample {
   folder: string;
   prediction?: string;
+  monitored?: boolean;
 }
 
 const SAMPLES: Choice<Sample>[] = [
@@ -24,6 +26,12 @@ const SAMPLES: Choice<Sample>[] = [
     value: { folder: 'churn', prediction: 'churn_probability' },
   },
   {
+    label: 'A model in service',
+    detail: 'Sixteen weekly batches to monitor: a drift, a broken input and late labels.',
+    icon: 'pulse',
+    value: { folder: 'service', prediction: 'churn_probability', monitored: true },
+  },
+  {
     label: 'Sinc',
     detail: 'One input; the test rows lie to the right of the training rows.',
     icon: 'graph-line',
@@ -35,23 +43,34 @@ const SAMPLES: Choice<Sample>[] = [
 export const samplesFolder = ({ globalStorageUri }: vscode.ExtensionContext): vscode.Uri =>
   vscode.Uri.joinPath(vscode.Uri.file(globalStorageUri.fsPath), 'samples');
 
-/** Gives the options for a copy of a sample, which the user may edit: the installed files must stay as they are. */
-export async function copySample(context: vscode.ExtensionContext): Promise<Options> {
-  const { folder: sample, prediction } = await pick(
-    { title: 'Samples', placeholder: 'Which sample?' },
-    SAMPLES,
-  );
-  const folder = vscode.Uri.joinPath(samplesFolder(context), sample);
-  const names = { train: 'train.csv', test: 'test.csv' };
-  await vscode.workspace.fs.createDirectory(folder);
-  for (const name of Object.values(names)) {
-    const copy = vscode.Uri.joinPath(folder, name);
-    if (await exists(copy)) continue;
-    const original = vscode.Uri.joinPath(context.extensionUri, 'media', 'samples', sample, name);
-    await vscode.workspace.fs.writeFile(copy, await vscode.workspace.fs.readFile(original));
+async function copyMissing(from: vscode.Uri, to: vscode.Uri): Promise<void> {
+  const { fs } = vscode.workspace;
+  await fs.createDirectory(to);
+  for (const [name, type] of await fs.readDirectory(from)) {
+    const [original, copy] = [from, to].map((folder) => vscode.Uri.joinPath(folder, name));
+    if (type & vscode.FileType.Directory) await copyMissing(original, copy);
+    else if (!(await exists(copy))) await fs.writeFile(copy, await fs.readFile(original));
   }
-  return mapFiles(parseOptions({ ...names, prediction }), (name) =>
-    vscode.Uri.joinPath(folder, name).toString(),
+}
+
+/** Gives the options for a copy of a sample, which the user may edit: the installed files must stay as they are. */
+export async function copySample(context: vscode.ExtensionContext): Promise<Options | MonitorOptions> {
+  const {
+    folder: sample,
+    prediction,
+    monitored,
+  } = await pick({ title: 'Samples', placeholder: 'Which sample?' }, SAMPLES);
+  const folder = vscode.Uri.joinPath(samplesFolder(context), sample);
+  await copyMissing(vscode.Uri.joinPath(context.extensionUri, 'media', 'samples', sample), folder);
+  const inside = (name: string): vscode.Uri => vscode.Uri.joinPath(folder, name);
+  if (monitored) {
+    const [reference, batches, testLabels] = ['reference.csv', 'batches', 'labels'].map(
+      (name) => inside(name).fsPath,
+    );
+    return parseMonitorOptions({ reference, batches, testLabels, prediction });
+  }
+  return mapFiles(parseOptions({ train: 'train.csv', test: 'test.csv', prediction }), (name) =>
+    inside(name).toString(),
   );
 }
 

@@ -37,7 +37,7 @@ export class WorkerClient {
   ): Promise<WorkerResults[Request['type']]> {
     if (this.closed) return Promise.reject(new Cancelled());
     const id = ++this.lastId;
-    if (request.type === 'run') Atomics.store(this.wantedRun, 0, id);
+    if (request.type === 'run' || request.type === 'monitor') Atomics.store(this.wantedRun, 0, id);
     const result = new Promise<WorkerResults[Request['type']]>((resolve, reject) => {
       (this.worker ??= this.start()).postMessage({ ...request, id });
       this.pending.set(id, { resolve, reject, onEvent });

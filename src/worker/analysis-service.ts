@@ -9,6 +9,7 @@ import type { Sources } from '../core/formats/source';
 import { exportChunks, writeExport } from '../node/exports';
 import type { Service } from '../node/service';
 import type { RowValues, RunEvent, RunFiles, SplitPoint, WorkerRequest, WorkerResults } from '../protocol';
+import { MonitorRunner } from './monitor-runner';
 import { formatFor, openInput } from './open-input';
 import { peekInput } from './peek-input';
 import { splitPoints } from './split-points';
@@ -26,16 +27,28 @@ interface Caller {
   tell: (event: RunEvent) => void;
 }
 
-/** Answers the host's requests for one analysis. They must not overlap. */
+/** Answers the host's requests for one analysis or monitor. They must not overlap. */
 export class AnalysisService {
   private latest: { analysis: Analysis; version: string; paths: string[] } | null = null;
 
-  constructor(private readonly service: Service) {}
+  private readonly monitor: MonitorRunner;
+
+  constructor(private readonly service: Service) {
+    this.monitor = new MonitorRunner(service);
+  }
 
   async answer(request: WorkerRequest, caller: Caller): Promise<WorkerResults[keyof WorkerResults]> {
     switch (request.type) {
       case 'run':
         return this.run(request, caller);
+      case 'monitor':
+        return this.monitor.run(request.options, {
+          isCancelled: caller.isCancelled,
+          onProgress: inSteps((progress) => caller.tell({ type: 'progress', progress })),
+          cellLimit: CELL_LIMIT,
+        });
+      case 'cutBatch':
+        return this.monitor.writeCut(request.options, request.name, request.path);
       case 'locate':
         return (await this.finished().analysis.dataset.locate([request.address]))[0];
       case 'readRow':
