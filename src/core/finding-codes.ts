@@ -24,6 +24,7 @@ export type FindingCode =
   | 'labels-joined-by-id'
   | 'labels-joined-by-position'
   | 'lone-score'
+  | 'many-slices'
   | 'merged-classes'
   | 'missing-code'
   | 'missing-prediction'

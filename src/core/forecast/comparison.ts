@@ -3,10 +3,12 @@
 import { worseBy } from '../metrics/catalog';
 import { Z_90 } from '../numeric/distributions';
 import { effectiveRows, variance, weightedMean } from '../numeric/summary';
-import { designEffect, type MetricForecast, type ModelForecast } from './forecast';
+import type { MetricId } from '../options';
+import type { Evaluated } from './evaluate';
+import { designEffect, isOnLogScale, type MetricForecast, type ModelForecast } from './forecast';
 import type { Comparison, Evaluation, Interval } from './result';
 
-export interface Contender {
+interface Contender {
   forecast: ModelForecast;
   metric: MetricForecast;
   evaluation: Evaluation;
@@ -42,7 +44,12 @@ function figureOf({ evaluation: { combined, forecast } }: Contender): Interval {
   );
 }
 
-export function compareModels(contenders: Contender[]): Comparison | null {
+export function compareModels(all: Evaluated[], id: MetricId): Comparison | null {
+  const contenders = all.flatMap(({ forecast, evaluations }): Contender[] =>
+    forecast.metrics.flatMap((metric, k) =>
+      metric.metric.id === id ? [{ forecast, metric, evaluation: evaluations[k] }] : [],
+    ),
+  );
   const valued = contenders.filter((one) => Number.isFinite(figureOf(one).estimate));
   if (valued.length < 2) return null;
   const { metric } = valued[0].metric;
@@ -53,10 +60,12 @@ export function compareModels(contenders: Contender[]): Comparison | null {
     if (one === best) return { ...own, difference: null, standing: 'best' };
     const halfWidth = Z_90 * pairedSd(one, best);
     const moved = (by: number): number =>
-      metric.task === 'regression'
+      metric.task === 'regression' && isOnLogScale(metric)
         ? metric.fromMeanLoss(metric.toMeanLoss(own.estimate) * Math.exp(by))
         : own.estimate + by;
-    const [estimate, low, high] = [0, -halfWidth, halfWidth].map((by) => moved(by) - figureOf(best).estimate);
+    const [low, estimate, high] = [-halfWidth, 0, halfWidth]
+      .map((by) => moved(by) - figureOf(best).estimate)
+      .sort((a, b) => a - b);
     const trusted = [one, best].every(
       ({ evaluation: { forecast, combined } }) =>
         forecast.reliable || (combined?.low === combined?.estimate && combined !== null),

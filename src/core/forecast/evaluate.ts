@@ -1,9 +1,9 @@
 // One model's forecasts and the test labels, as evaluations.
 import { Z_90 } from '../numeric/distributions';
 import { indicesBetween, pick } from '../numeric/buffers';
-import { pickRows } from '../numeric/matrix';
+import { whyUndefined } from '../metrics/undefined';
 import { combine, type LabelEvidence } from './labels/combine';
-import type { MetricForecast, ModelForecast, RowTerms } from './forecast';
+import { badWay, type MetricForecast, type ModelForecast, type RowTerms } from './forecast';
 import { type Draw, drawWeights, isRepresentative } from './labels/label-draw';
 import { labelledRows, positionsAmong } from './labels/labelled-rows';
 import { type TrainingLosses, trainingLosses } from './largest-errors';
@@ -15,6 +15,7 @@ import {
   type LabelledRows,
   knownRows,
   measureKnown,
+  pickKnown,
   type ScoredModel,
   type Study,
 } from './scored-model';
@@ -39,7 +40,7 @@ export function labelsFor(
   testLabels: Float64Array,
   draw: Draw | null,
 ): Labels | null {
-  const known = knownRows(testLabels, forecast.model.scores.test);
+  const known = knownRows(testLabels, forecast.model.scores.test, study.sampleWeights?.test);
   if (known.rows.length === 0) return null;
   const labelled = labelledRows(study, forecast, known);
   const drawn = draw?.order.length === forecast.scored.test.rows.length ? drawWeights(draw, labelled) : null;
@@ -54,10 +55,11 @@ export function labelsFor(
 }
 
 function intervalOf({ metric, centre, sd, badSd, toMetric }: MetricForecast): Interval {
-  const [below, above] = (metric.better === 'lower' ? [sd, badSd] : [badSd, sd]).map((side) =>
+  const [below, above] = (badWay({ metric, centre }) > 0 ? [sd, badSd] : [badSd, sd]).map((side) =>
     Math.min(WIDEST, Z_90 * side),
   );
-  return { estimate: toMetric(centre), low: toMetric(centre - below), high: toMetric(centre + above) };
+  const ends = [centre - below, centre + above].map(toMetric);
+  return { estimate: toMetric(centre), low: Math.min(...ends), high: Math.max(...ends) };
 }
 
 /** Some of the test rows: how many, those with labels, and the latter's positions in `Labels.labelled`. */
@@ -78,7 +80,7 @@ function withLabels(
   const observed = value === null ? null : { value, rows: known.rows.length };
   if (!terms || known.rows.length === rows)
     return { observed, combined: value === null ? null : { estimate: value, low: value, high: value } };
-  if (positions.length === 0) return { observed, combined: null };
+  if (positions.length === 0 || Number.isNaN(forecast.centre)) return { observed, combined: null };
   const sampled = labels.labelled.inputs?.scored.rows ?? Infinity;
   const places = positions.map((k) => labels.labelled.places[k]).filter((place) => place < sampled);
   const evidence: LabelEvidence = {
@@ -114,22 +116,14 @@ export function evaluated(study: Study, forecast: ModelForecast, evidence: Evide
   return { forecast, training, evidence, evaluations: evaluate(forecast, training, evidence) };
 }
 
-function evaluate(
+/** A metric that the test rows do not define has no forecast either. */
+export function evaluate(
   { model, metrics, testRows }: ModelForecast,
   training: KnownRows,
   { labels, allowance, doubts }: Evidence,
 ): Evaluation[] {
-  return metrics.map((forecast, k) => ({
-    model: model.name,
-    metric: forecast.metric.id,
-    train: measureKnown(forecast.metric, model, training),
-    forecast: {
-      ...intervalOf(forecast),
-      planFor: limitToPlanFor(forecast, allowance),
-      reliable: doubts.length === 0,
-      ...(doubts.length > 0 && { reason: doubts[0].reason }),
-    },
-    ...(labels
+  return metrics.map((forecast, k) => {
+    const found = labels
       ? withLabels(
           model,
           [forecast, labels.terms.at(k)],
@@ -137,8 +131,28 @@ function evaluate(
           { rows: testRows, known: labels.known, positions: indicesBetween(0, labels.weights.length) },
           allowance,
         )
-      : { observed: null, combined: null }),
-  }));
+      : { observed: null, combined: null };
+    const isLabelled = labels?.known.rows.length === testRows;
+    const isDefined = !Number.isNaN(forecast.centre) && !(isLabelled && !found.observed);
+    return {
+      model: model.name,
+      metric: forecast.metric.id,
+      train: measureKnown(forecast.metric, model, training),
+      forecast: isDefined
+        ? {
+            ...intervalOf(forecast),
+            planFor: limitToPlanFor(forecast, allowance),
+            reliable: doubts.length === 0,
+            ...(doubts.length > 0 && { reason: doubts[0].reason }),
+          }
+        : withheldForecast(whyUndefined(forecast.metric, testRows)),
+      ...found,
+    };
+  });
+}
+
+export function withheldForecast(reason: string): Evaluation['forecast'] {
+  return { estimate: null, low: null, high: null, planFor: null, reliable: false, reason };
 }
 
 type WindowErrors = Pick<Timeline['windows'][number], 'forecast' | 'observed' | 'metrics'>;
@@ -157,11 +171,7 @@ export function evaluateWindow(
     labels && own?.length
       ? {
           rows: testRows.filter((row) => hasScore(model.scores.test, row)).length,
-          known: {
-            rows: own,
-            labels: pick(labels.known.labels, own),
-            scores: pickRows(labels.known.scores, own),
-          },
+          known: pickKnown(labels.known, own),
           positions: positionsAmong(labels.labelled.rows, among),
         }
       : null;

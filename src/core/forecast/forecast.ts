@@ -1,5 +1,6 @@
 // What regression and classification forecasts have in common, and all that the rest of evaluation sees.
 import type { Folds } from '../table/folds/folds';
+import { badSide } from '../metrics/catalog';
 import type { Metric } from '../metrics/metric';
 import { Z_90 } from '../numeric/distributions';
 import { dot } from '../numeric/summary';
@@ -24,9 +25,27 @@ export interface RowLoss {
   toMetric: (meanLoss: number) => number;
 }
 
+/** A value at each scored row, and its forecast. The actual one is NaN where a row has no label. */
+export interface RowValues {
+  actual: PerSide<Float64Array>;
+  expected: PerSide<Float64Array>;
+}
+
+/** Σ loss ÷ Σ size over some rows rises as a metric gets worse there. Neither is ever negative. */
+export interface RatioLoss {
+  loss: RowValues;
+  size: RowValues;
+}
+
+/** Some of the scored rows, by their places, and how many test rows of the whole file those stand for. */
+export interface Part {
+  places: PerSide<Uint32Array>;
+  testRows: number;
+}
+
 /**
  * One model's forecast in one metric. Its error is taken as normal on a working scale: the logarithm of the
- * mean loss for regression, and the metric itself for classes.
+ * mean loss for regression, and the metric itself for classes and for a bias.
  */
 export interface MetricForecast {
   metric: Metric;
@@ -34,6 +53,7 @@ export interface MetricForecast {
   sd: number;
   /** The same on the bad side, which is longer where a few large losses make up the mean. */
   badSd: number;
+  /** It falls for R². */
   toMetric: (value: number) => number;
   /** How far one unit of drift moves the working scale; see plan.ts. */
   driftScale: number;
@@ -52,6 +72,8 @@ export interface MetricForecast {
   termsOf: (labelled: LabelledRows) => RowTerms;
   /** Null for a metric such as AUC, which is no mean over rows. */
   rowLoss: RowLoss | null;
+  /** One for each way of being worse. `labelled` is the model's `scored`, with the test labels. */
+  ratioLosses: (labelled: ScoredRows) => RatioLoss[];
 }
 
 export interface ModelForecast {
@@ -63,6 +85,15 @@ export interface ModelForecast {
   metrics: MetricForecast[];
   /** π₁/π₀, where the shift is a change in the classes' shares. */
   priorRatios: Float64Array | null;
+  /** The forecast for a part, in one metric or all, corrected by the part's own training rows. */
+  within: (part: Part, only?: MetricId) => ModelForecast;
+}
+
+export const isOnLogScale = (metric: Metric): boolean => metric.task === 'regression' && !metric.signed;
+
+/** Whether the working scale gets worse upward from the forecast, or downward. */
+export function badWay({ metric, centre }: Pick<MetricForecast, 'metric' | 'centre'>): 1 | -1 {
+  return isOnLogScale(metric) ? 1 : badSide(metric, centre);
 }
 
 export type RowMetric = MetricForecast & { rowLoss: RowLoss };

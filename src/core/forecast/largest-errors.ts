@@ -1,7 +1,7 @@
 import type { RowOrigins } from '../table/dataset';
 import type { Outcome } from '../table/outcome';
 import { formatNumber } from '../format';
-import { dot } from '../numeric/summary';
+import { dot, mean } from '../numeric/summary';
 import type { RowNote } from '../row-note';
 import { pick } from '../numeric/buffers';
 import type { ModelForecast } from './forecast';
@@ -17,11 +17,24 @@ export interface TrainingLosses extends KnownRows {
   weights: Float64Array;
 }
 
-export function trainingLosses({ labels, weights }: Study, { model, scored }: ModelForecast): TrainingLosses {
-  const known = knownRows(labels, model.scores.train);
+export function trainingLosses(
+  { labels, weights, sampleWeights }: Study,
+  { model, scored }: ModelForecast,
+): TrainingLosses {
+  const known = knownRows(labels, model.scores.train, sampleWeights?.train);
   const prediction = predictedFrom(model, known.scores);
   const own = known.rows.length < labels.length ? pick(weights.train, known.rows) : weights.train;
   return { ...known, prediction, losses: lossesOf(scored.task, known.labels, prediction), weights: own };
+}
+
+/** Each training row's loss times its sample weight, over the test rows' mean one: what the bounds are taken on. */
+export function exposedLosses(
+  { losses, sampleWeights: own }: TrainingLosses,
+  { sampleWeights }: Study,
+): Float64Array {
+  if (!own || !sampleWeights) return losses;
+  const average = mean(sampleWeights.test);
+  return losses.map((loss, i) => (loss * own[i]) / average);
 }
 
 /** The training rows with the largest shares of the weighted loss. */

@@ -70,7 +70,7 @@ export interface Comparison {
   })[];
 }
 
-/** A slice of the test rows. Figures are in the report's `segmentMetric`. */
+/** A slice of the test rows, in the leading metric. The interval draws on the labels, where it has any. */
 export interface Segment extends Interval {
   /** As in "`district` = Docklands". */
   rule: string;
@@ -79,8 +79,21 @@ export interface Segment extends Interval {
   share: number;
   /** On held-out training rows of the same slice; null with too few. */
   train: number | null;
+  /** On its labelled rows alone. */
+  observed: Evaluation['observed'];
   /** Whether it is listed for its error, or for its rise over training. */
   why: 'worst' | 'rise';
+}
+
+/** The rows with one value of the `by` column. Each `train` is of the training rows with that value. */
+export interface Slice {
+  column: string;
+  /** A range where a number has many values; empty for the empty cells. */
+  value: string;
+  /** Test rows. */
+  rows: number;
+  trainRows: number;
+  evaluations: Evaluation[];
 }
 
 export interface RowToLabel {
@@ -103,7 +116,7 @@ export interface Labelling {
   rows: RowToLabel[];
 }
 
-/** The two-class metrics when scores of at least `threshold` count as positive. */
+/** The two-class metrics under one threshold. */
 export interface OperatingPoint {
   threshold: number;
   recall: number;
@@ -111,10 +124,14 @@ export interface OperatingPoint {
   precision: number | null;
   accuracy: number;
   f1: number;
+  /** Where the outcomes have prices. */
+  cost?: number;
 }
 
-/** Of the leading model. The test side is expected, and reads no labels. */
+/** Of the leading model. */
 export interface ClassesReport {
+  /** What the test side rests on: no labels, the forecast corrected by some, or the labels of every row. */
+  source: 'forecast' | 'combined' | 'observed';
   names: string[];
   train: number[];
   test: Interval[];
@@ -131,8 +148,8 @@ export interface ClassesReport {
   calibration: PerSide<{ score: number; rate: number; share: number }[]> | null;
   /** For two classes, at the same ascending thresholds on both sides. */
   curves: PerSide<OperatingPoint[]> | null;
-  /** The threshold that would be best on the test rows. */
-  bestThreshold: { threshold: number; metric: MetricId; value: number } | null;
+  /** The threshold that would be best on the test rows, and the metric there and at the one `inUse`. */
+  bestThreshold: { threshold: number; metric: MetricId; value: number; inUse: number } | null;
   /** Bounds on the error rate, which `upper` sums up, and the terms of Theorem 2. */
   bound:
     | (Status & {

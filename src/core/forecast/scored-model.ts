@@ -43,6 +43,8 @@ export interface Study {
   labels: Float64Array;
   /** Of every row. */
   weights: PerSide<Float64Array>;
+  /** Each row's exposure, where the metrics are weighted by one. */
+  sampleWeights?: PerSide<Float64Array>;
   /** Of the sample's training rows. */
   folds: Folds;
   /** For the sample's test rows: the loss added by gaps and levels that training never has. */
@@ -72,6 +74,7 @@ export interface KnownRows {
   rows: Uint32Array;
   labels: Float64Array;
   scores: Matrix;
+  sampleWeights?: Float64Array;
 }
 
 /** The labelled test rows that correct a forecast. */
@@ -85,19 +88,31 @@ export interface LabelledRows extends KnownRows {
   seed: number;
 }
 
-export function knownRows(labels: Float64Array, scores: Matrix): KnownRows {
+export function pickKnown(
+  { rows, labels, scores, sampleWeights }: KnownRows,
+  places: Uint32Array,
+): KnownRows {
+  return {
+    rows: places.map((place) => rows[place]),
+    labels: pick(labels, places),
+    scores: pickRows(scores, places),
+    sampleWeights: sampleWeights && pick(sampleWeights, places),
+  };
+}
+
+export function knownRows(labels: Float64Array, scores: Matrix, sampleWeights?: Float64Array): KnownRows {
   const rows = indicesWhere(labels.length, (i) => !Number.isNaN(labels[i]) && hasScore(scores, i));
-  if (rows.length === labels.length) return { rows, labels, scores };
-  return { rows, labels: pick(labels, rows), scores: pickRows(scores, rows) };
+  const all = { rows, labels, scores, sampleWeights };
+  return rows.length === labels.length ? all : { ...pickKnown(all, rows), rows };
 }
 
 /** Null with no rows, or where the metric has no value, as AUC has none on one class. */
 export function measureKnown(
   metric: Metric,
   { rule }: ScoredModel,
-  { labels, scores }: KnownRows,
+  { labels, scores, sampleWeights: weights }: KnownRows,
 ): number | null {
-  const value = labels.length > 0 ? measure(metric, labels, scores, { rule }) : NaN;
+  const value = labels.length > 0 ? measure(metric, labels, scores, { rule, weights }) : NaN;
   return Number.isNaN(value) ? null : value;
 }
 

@@ -1,4 +1,4 @@
-import type { Folds } from '../table/folds/folds';
+import { type Folds, foldsOfRows } from '../table/folds/folds';
 import { classify } from '../metrics/measure';
 import { indicesWhere, pick, tabulate } from '../numeric/buffers';
 import { type Matrix, pickRows } from '../numeric/matrix';
@@ -18,7 +18,9 @@ export interface ScoredSide {
   prediction: Float64Array;
   /** The predicted value as one column, or a score for each class. */
   scores: Matrix;
+  /** The importance weight. */
   weight: Float64Array;
+  sampleWeight?: Float64Array;
   /** The squared error, or 1 for a wrong class and 0 for the right one; NaN without a label. */
   loss: Float64Array;
   /** The forecast of `loss`, which never depends on the row's own label. */
@@ -71,6 +73,7 @@ export function scoreSample(
       prediction,
       scores,
       weight,
+      sampleWeight: study.sampleWeights && pick(study.sampleWeights[side], rows),
       loss: lossesOf(task, y, prediction),
       expectedLoss: unknown,
     };
@@ -79,6 +82,24 @@ export function scoreSample(
     scored: { ...sides, task, folds, featureColumns: sample.features.map(({ column }) => column) },
     places,
   };
+}
+
+export function scoredWithin(scored: ScoredRows, places: PerSide<Uint32Array>): ScoredRows {
+  const sides = perSide((side): ScoredSide => {
+    const [own, at] = [scored[side], places[side]];
+    return {
+      rows: at.map((place) => own.rows[place]),
+      x: pickRows(own.x, at),
+      y: pick(own.y, at),
+      prediction: pick(own.prediction, at),
+      scores: pickRows(own.scores, at),
+      weight: pick(own.weight, at),
+      sampleWeight: own.sampleWeight && pick(own.sampleWeight, at),
+      loss: pick(own.loss, at),
+      expectedLoss: pick(own.expectedLoss, at),
+    };
+  });
+  return { ...scored, ...sides, folds: foldsOfRows(scored.folds, places.train) };
 }
 
 export function withExpectedLoss(scored: ScoredRows, expected: PerSide<Float64Array>): ScoredRows {

@@ -41,7 +41,11 @@ export function trainingRows(
   return {
     inputs: inputs.map(trainingColumn),
     folds,
-    outcome: { ...outcome, labels: { train: outcome.labels.train, test: new Float64Array() } },
+    outcome: {
+      ...outcome,
+      labels: { train: outcome.labels.train, test: new Float64Array() },
+      sampleWeights: undefined,
+    },
     predictions: predictions.map(({ scores: { train }, ...rest }) => ({
       ...rest,
       scores: { train, test: noRows(train) },

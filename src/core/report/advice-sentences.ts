@@ -4,7 +4,7 @@ import { formatDifference, formatMetric, METRIC_BY_ID, worseBy } from '../metric
 import { isWorse, sizeOfChange } from './change';
 import { intervalText } from './forecast-sentences';
 import { rangeMatters, type Situation } from './situation';
-import { capitalized, leadOf, modelName } from './terms';
+import { capitalized, modelName } from './terms';
 
 /** A lone model of the user's that is neither clearly best nor clearly beaten leaves nothing to choose. */
 export function comparisonSentence({ report: { comparison, data }, lead }: Situation): string | null {
@@ -60,18 +60,17 @@ export function retrainingSentence(situation: Situation): string | null {
     : 'We cannot tell whether retraining with the importance weights would help.';
 }
 
-export function thresholdSentence({ report }: Situation): string | null {
-  const { bestThreshold: best, threshold = null } = report.classes ?? {};
-  const now = best && leadOf(report, best.metric)?.forecast.estimate;
-  if (
-    !best ||
-    threshold === null ||
-    typeof now !== 'number' ||
-    !isWorse(sizeOfChange(best.metric, now, best.value))
-  )
-    return null;
-  const gain = `${METRIC_BY_ID[best.metric].name} from ${formatMetric(best.metric, now)} to ${formatMetric(best.metric, best.value)}`;
-  return `A threshold of ${formatNumber(best.threshold, 2)}, in place of ${formatNumber(threshold)}, should raise ${gain} on these rows.`;
+export function thresholdSentence({ report: { classes }, lead }: Situation): string | null {
+  const { bestThreshold: best, threshold = null, source } = classes ?? {};
+  if (!best || threshold === null || !lead) return null;
+  const { metric, value, inUse } = best;
+  const { name, better } = METRIC_BY_ID[metric];
+  if (!isWorse(sizeOfChange(metric, inUse, value)))
+    return metric === 'cost'
+      ? `No threshold is much cheaper on these rows than ${formatNumber(threshold, 6)}, the one in use.`
+      : null;
+  const gain = `${better === 'lower' ? 'cut' : 'raise'} ${name} from ${formatMetric(metric, inUse)} to ${formatMetric(metric, value)}`;
+  return `A threshold of ${formatNumber(best.threshold, 6)}, in place of ${formatNumber(threshold, 6)}, ${source === 'observed' ? 'would' : 'should'} ${gain} on these rows.`;
 }
 
 export function segmentSentence({ report: { segments, segmentMetric: metric } }: Situation): string | null {

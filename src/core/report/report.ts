@@ -14,6 +14,7 @@ import type {
   Plan,
   RowsReport,
   Segment,
+  Slice,
   Timeline,
 } from '../forecast/result';
 import type { LearningCurve } from '../theory/result';
@@ -89,8 +90,10 @@ export interface Report {
   /** As measured on our model, whichever model leads. Null where the weights are equal. */
   retraining: ModelReport['retraining'];
   segments: Segment[];
-  /** The leading metric where it is a mean over rows; else accuracy. Timeline windows use it too. */
+  /** The leading metric. */
   segmentMetric: MetricId | null;
+  /** For each value of the `by` column. */
+  slices: Slice[];
   labelling: Labelling | null;
   model: ModelReport | null;
   error: ErrorReport | null;

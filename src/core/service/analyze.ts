@@ -1,5 +1,6 @@
 // An analysis is `fit`, `assess`, `adapt` and `forecast` in order. Each part of the report is published when ready.
 import { evaluateWindow } from '../forecast/evaluate';
+import { columnToSliceBy } from '../forecast/parts/slices';
 import { baselineOf } from '../forecast/regression/error-report';
 import { openIntervals } from '../forecast/regression/row-intervals';
 import { targetSizeFinding } from '../forecast/regression/target-size';
@@ -14,6 +15,7 @@ import { trainingRows } from '../reference/training-rows';
 import { metricOfCondition } from '../report/fail-on';
 import type { PartialReport } from '../report/report';
 import { summarizeShift } from '../shift/overall';
+import { shiftInWindows } from '../shift/windows/timeline';
 import type { Status } from '../status';
 import type { Dataset } from '../table/dataset';
 import { modelFolds } from '../table/folds/folds';
@@ -59,9 +61,10 @@ export async function questionOf(run: Run, dataset: Dataset, sources: Sources): 
   );
   run.note('test labels', findings);
   if (!outcome) return null;
-  const metric = leadingMetric(options.metric, outcome, predictions.at(-1));
+  const by = options.by === undefined ? undefined : columnToSliceBy(dataset, options.by);
+  const metric = leadingMetric(options, outcome, predictions.at(-1));
   const asked = [metric, ...options.failOn.flatMap((condition) => metricOfCondition(condition) ?? [])];
-  return { outcome, metric, asked, testLabels: labels, entered };
+  return { outcome, metric, asked, by, testLabels: labels, entered };
 }
 
 export interface Judged {
@@ -147,26 +150,33 @@ export async function runAnalysis(
 
   const { batch, ours, forecasts, obstacle } = await judge(run, dataset, question, { publish });
   const leader = forecasts?.leader;
-  const [{ parts, rows, results }, timeline] = await together(
+  const { time } = dataset;
+  const windows =
+    time &&
+    (await run.orElse(
+      'shift over time',
+      run.timed('timeline', () => shiftInWindows(dataset, time, options.seed)),
+      () => null,
+    ));
+  const { parts, rows, results } =
     forecasts && question
-      ? run.orElse('forecast', explain(run, forecasts, ours, question), (reason) =>
+      ? await run.orElse('forecast', explain(run, forecasts, ours, question, windows ?? []), (reason) =>
           withheld({ status: 'failed', reason }, dataset),
         )
       : obstacle
         ? withheld(obstacle, dataset)
-        : NO_FORECAST,
-    run.orElse(
+        : NO_FORECAST;
+  const errorsIn = leader
+    ? (some: Uint32Array) => evaluateWindow(leader.forecast, leader.evidence, some)
+    : null;
+  const timeline =
+    time &&
+    windows &&
+    (await run.orElse(
       'shift over time',
-      run.timed('timeline', () =>
-        timelineOf(
-          dataset,
-          options.seed,
-          leader ? (some) => evaluateWindow(leader.forecast, leader.evidence, some) : null,
-        ),
-      ),
+      run.timed('windows', () => timelineOf(time.name, windows, errorsIn)),
       () => null,
-    ),
-  );
+    ));
   const findings = await placer.place(run.findings);
   run.progress('Done', 1);
   const { columns, shift, weightsReport: weights, leastSupported, heaviest, supported } = batch;

@@ -24,7 +24,17 @@ export async function studyOf(
   const request = { own: reference.sample, other: sample, inputs: batch.relevance.modelled };
   const encoded = await run.stage('reference features', withTestRows, request);
   const weights = batch.weights.values;
-  const study = { sample, inputs: encoded.x, labels: outcome.labels.train, weights, folds, unseenCost, seed };
+  const sampleWeights = dataset.outcome?.sampleWeights;
+  const study = {
+    sample,
+    inputs: encoded.x,
+    labels: outcome.labels.train,
+    weights,
+    sampleWeights,
+    folds,
+    unseenCost,
+    seed,
+  };
   const stepped = model && trees && (await treeScores(run, trees, batch));
   const predicted =
     model &&
@@ -69,25 +79,24 @@ function ownThreshold({ predictions, outcome }: Dataset, threshold?: number): nu
   return threshold;
 }
 
-export async function ownCandidate(
+/** Ours, and then the baseline. Each has loss models of its own, so that neither's figures move with the other. */
+export function ownCandidates(
   run: Run,
   reference: Reference,
   { dataset }: Batch,
-  { model, predictions: { scores, variance } }: Adapted,
+  { model, predictions: { scores, variance }, baseline }: Adapted,
   asked: MetricId[],
-): Promise<Candidate> {
+): Promise<Candidate[]> {
   const threshold = ownThreshold(dataset, run.options.threshold);
-  return {
-    model: { ...fittedModel('ours', scores, model.outcome, threshold), variance },
-    isOurs: true,
-    yardstick: null,
-    lossModels: await fitLosses(
-      run,
-      reference,
-      { name: 'ours', heldOut: model.heldOut, beside: model },
-      asked,
-    ),
-    doubts: [],
-    optimism: 1,
-  };
+  const models = [
+    { ...fittedModel('ours', scores, model.outcome, threshold), variance },
+    fittedModel('baseline', baseline, model.outcome, threshold),
+  ];
+  const candidates = models.map(async (own, k): Promise<Candidate> => {
+    const fitted =
+      k === 0 ? { heldOut: model.heldOut, beside: model } : { heldOut: baseline.train, beside: null };
+    const lossModels = await fitLosses(run, reference, { name: own.name, ...fitted }, asked);
+    return { model: own, isOurs: true, yardstick: null, lossModels, doubts: [], optimism: 1 };
+  });
+  return together(...candidates);
 }

@@ -1,44 +1,42 @@
 // The forecaster for classes.
-import { calibrateProbabilities } from '../forecast/classification/calibrated-probabilities';
+import {
+  type CalibratedProbabilities,
+  calibrateProbabilities,
+} from '../forecast/classification/calibrated-probabilities';
 import { type ClassForecast, forecastClasses } from '../forecast/classification/class-forecast';
 import { classReport } from '../forecast/classification/class-report';
 import { classRows } from '../forecast/classification/class-sets';
 import { priorWeights } from '../forecast/classification/prior-weights';
 import { obstacleToBounds } from '../forecast/doubts';
 import { explainRise } from '../forecast/drivers';
-import type { ScoredModel } from '../forecast/scored-model';
+import type { ScoredModel, Study } from '../forecast/scored-model';
 import { classMetrics } from '../metrics/choose';
 import { indicesBetween } from '../numeric/buffers';
 import { mean } from '../numeric/summary';
-import type { MetricId } from '../options';
+import { type MetricId, type Options, pricesOf } from '../options';
 import { withPriors } from '../shift/class-priors';
 import type { Classes } from '../table/outcome';
 import { checkWeights } from './assess';
 import type { Forecaster } from './forecaster';
-import type { Run } from './run';
-
-type Request = Omit<Parameters<typeof forecastClasses>[0], 'metrics'>;
 
 /** A model of ours follows a change of priors; the user's stays as it was given. */
-function forecastWith(
-  run: Run,
-  request: Request,
-  isOurs: boolean,
-  asked: MetricId[],
-): Promise<ClassForecast> {
-  const { name, kind, scores } = request.model;
-  return run.stage(
-    `forecast of ${name}`,
-    ({ model, ratios, ...rest }) => {
-      const test = ratios ? withPriors(model.scores.test, ratios) : model.scores.test;
-      return forecastClasses({ ...rest, model: { ...model, scores: { ...model.scores, test } } });
-    },
-    {
-      ...request,
-      ratios: isOurs ? request.calibrated.ratios : null,
-      metrics: classMetrics(asked, kind, scores.test.cols),
-    },
-  );
+function forecastModel(request: {
+  study: Study;
+  model: ScoredModel;
+  calibrated: CalibratedProbabilities;
+  isOurs: boolean;
+  asked: MetricId[];
+  terms: Pick<Options, 'cost' | 'top'>;
+}): ClassForecast {
+  const { study, model, calibrated, isOurs, asked, terms } = request;
+  const { kind, scores } = model;
+  const test = isOurs && calibrated.ratios ? withPriors(scores.test, calibrated.ratios) : scores.test;
+  const metrics = classMetrics(asked, terms, {
+    kind,
+    classes: test.cols,
+    testRows: study.sample.counts.test,
+  });
+  return forecastClasses({ study, model: { ...model, scores: { ...scores, test } }, calibrated, metrics });
 }
 
 export const classification = (classes: Classes): Forecaster<ClassForecast> => ({
@@ -53,11 +51,16 @@ export const classification = (classes: Classes): Forecaster<ClassForecast> => (
       (args, executor) => calibrateProbabilities(args.study, args.trusted, executor),
       { study, trusted },
     );
-    return forecastWith(run, { study, model, calibrated }, isOurs, asked);
+    const terms = { cost: run.options.cost, top: run.options.top };
+    return run.stage(`forecast of ${model.name}`, forecastModel, {
+      study,
+      model,
+      calibrated,
+      isOurs,
+      asked,
+      terms,
+    });
   },
-
-  beside: (run, study, { calibrated }, model, asked) =>
-    forecastWith(run, { study, model, calibrated }, true, asked),
 
   async reweigh(run, batch, { labels, sample }, { calibrated }) {
     if (!calibrated.ratios || run.options.weights !== 'auto') return batch;
@@ -83,6 +86,8 @@ export const classification = (classes: Classes): Forecaster<ClassForecast> => (
         });
     const report = classReport(leader, classes, {
       ...question,
+      study,
+      prices: pricesOf(run.options),
       weights,
       obstacle: obstacleToBounds(leader.evidence.doubts, shift, weightsReport),
       logit: dataset.predictions.at(-1)?.logit ?? null,

@@ -1,20 +1,24 @@
 // The report's parts that follow from the forecasts: which model, which rows, and what the labels show.
 import { compareRelation } from '../checks/relation/relation';
+import type { RelationPart } from '../checks/relation/local-test';
+import type { RelationReport } from '../checks/relation/result';
 import { withheldBound } from '../forecast/bounds';
-import { compareModels, type Contender } from '../forecast/comparison';
+import { compareModels } from '../forecast/comparison';
 import { orderOfAllRows } from '../forecast/labels/label-draw';
 import { labelFindings, labellingOf } from '../forecast/labels/labelling';
 import { rowsThatImproveFit } from '../forecast/labels/improve-fit';
 import { largestErrors } from '../forecast/largest-errors';
+import { slicesOf } from '../forecast/parts/slices';
 import { withheldError } from '../forecast/regression/error-report';
 import type { RowsReport } from '../forecast/result';
 import { withTestLabels } from '../forecast/scored-rows';
 import { segmentsOf } from '../forecast/segments/in-metric';
 import { pick } from '../numeric/buffers';
-import { mean } from '../numeric/summary';
 import type { Report } from '../report/report';
+import type { WindowShift } from '../shift/windows/timeline';
 import type { Status } from '../status';
 import { type Dataset, isNumeric } from '../table/dataset';
+import { withRelation } from '../theory/with-relation';
 import type { Adapted } from './adapt';
 import type { RowResults } from './analysis';
 import type { Forecasts } from './forecast';
@@ -24,7 +28,7 @@ import { type Run, together } from './run';
 export interface Explained {
   parts: TaskParts &
     Pick<Report, 'evaluations' | 'lead' | 'doubts' | 'plan' | 'comparison' | 'labelling'> &
-    Pick<Report, 'relation' | 'segments' | 'segmentMetric'>;
+    Pick<Report, 'relation' | 'segments' | 'segmentMetric' | 'slices'>;
   rows: Pick<RowsReport, 'largestErrors' | 'labelNext'>;
   results: Pick<RowResults, 'predictions' | 'classes' | 'labelOrder'>;
 }
@@ -39,6 +43,7 @@ export const NO_FORECAST: Explained = {
     comparison: null,
     segments: [],
     segmentMetric: null,
+    slices: [],
     labelling: null,
     error: null,
     bound: null,
@@ -61,21 +66,46 @@ export function withheld(status: Status, { predictions, outcome }: Dataset): Exp
   };
 }
 
+/** Null with no labels. */
+function relationOf(
+  run: Run,
+  { batch, study, leader }: Forecasts,
+  { outcome, testLabels }: Question,
+  parts: RelationPart[],
+): Promise<RelationReport | null> | null {
+  const [{ scored }, [{ train, combined }], { group }] = [leader.forecast, leader.evaluations, batch.dataset];
+  if (!combined || train === null) return null;
+  const [trainLoss, testLoss] = [train, combined.estimate].map((value) =>
+    outcome.classes ? 1 - value : value,
+  );
+  return run.detail('test for a changed relation', (args) => compareRelation(args.scored, args), {
+    scored: withTestLabels(scored, testLabels),
+    trainLoss,
+    testLoss,
+    shiftDetected: batch.shift.detected,
+    testGroups: group
+      ? pick(isNumeric(group) ? group.values.test : group.codes.test, scored.test.rows)
+      : undefined,
+    parts,
+    seed: study.seed,
+  });
+}
+
 export async function explain(
   run: Run,
-  { forecaster, batch, study, all, leader, rowMetric, plan, draw }: Forecasts,
+  forecasts: Forecasts,
   adapted: Adapted | null,
   question: Question,
+  windows: WindowShift[],
 ): Promise<Explained> {
-  const { outcome, metric, testLabels } = question;
+  const { forecaster, batch, study, all, leader, plan, draw } = forecasts;
+  const { outcome, metric, by, testLabels } = question;
   const { dataset } = batch;
   const { forecast, training, evidence } = leader;
   const { scored } = forecast;
   const { seed, sample } = study;
   const lead = { question, batch, study, leader, ours: dataset.predictions.length > 0 ? null : adapted };
-  const combined = leader.evaluations[0].combined?.estimate;
-  const { group } = dataset;
-  const [byTask, labelNext, segments, relation] = await together(
+  const [byTask, labelNext, segments, sliced] = await together(
     forecaster.parts(run, lead),
     adapted &&
       run.detail('rows that would improve the fit', rowsThatImproveFit, {
@@ -87,40 +117,36 @@ export async function explain(
       }),
     evidence.doubts.some(({ kind }) => kind === 'prediction-scale')
       ? null
-      : run.detail('segments', segmentsOf, { inputs: dataset.inputs, forecast, rowMetric, seed }),
-    combined === undefined
-      ? null
-      : run.detail('test for a changed relation', (args) => compareRelation(args.scored, args), {
-          scored: withTestLabels(scored, testLabels),
-          trainLoss: mean(training.losses),
-          testLoss: outcome.classes ? 1 - combined : combined,
-          shiftDetected: batch.shift.detected,
-          testGroups: group
-            ? pick(isNumeric(group) ? group.values.test : group.codes.test, scored.test.rows)
-            : undefined,
-          seed,
-        }),
+      : run.detail('segments', segmentsOf, { inputs: dataset.inputs, study, leader, metric, testLabels }),
+    by && run.detail('slices', slicesOf, { column: by, study, all }),
   );
-  const contenders = all.flatMap(({ forecast: own, evaluations }): Contender[] =>
-    own.metrics.flatMap((one, k) =>
-      one.metric.id === metric ? [{ forecast: own, metric: one, evaluation: evaluations[k] }] : [],
-    ),
-  );
-  const [first] = contenders.filter((one) => one.forecast === forecast);
+  run.note('slices', sliced?.findings ?? []);
+  const relation = await relationOf(run, forecasts, question, [
+    ...windows.map(({ label, testRows }) => ({ name: label, test: testRows })),
+    ...(segments ?? []).map(({ segment, rows, pickedFrom }) => ({
+      name: `the rows where ${segment.rule}`,
+      ...rows,
+      pickedFrom,
+    })),
+    ...(sliced?.parts ?? []).map(({ rule, rows }) => ({ name: `the rows where ${rule}`, ...rows })),
+  ]);
+  const place = forecast.metrics.findIndex((one) => one.metric.id === metric);
+  const first = { forecast, metric: forecast.metrics[place], evaluation: leader.evaluations[place] };
+  const { estimate, reason = '' } = first.evaluation.forecast;
   run.note('labels', labelFindings(evidence.labels));
   return {
     parts: {
       ...NO_FORECAST.parts,
       evaluations: all.flatMap(({ evaluations }) => evaluations),
       lead: { model: forecast.model.name, metric },
-      doubts: evidence.doubts,
+      doubts: estimate === null ? [{ kind: 'no-forecast', reason }, ...evidence.doubts] : evidence.doubts,
       plan,
-      comparison: compareModels(contenders),
-      segments: segments ?? [],
-      segmentMetric: rowMetric.metric.id,
+      comparison: compareModels(all, metric),
+      segments: segments?.map(({ segment }) => segment) ?? [],
+      segmentMetric: metric,
+      slices: sliced?.slices ?? [],
       labelling: labellingOf(dataset, question.entered, { ...first, ...evidence, draw, testLabels }),
-      relation,
-      ...byTask,
+      ...withRelation({ ...NO_FORECAST.parts, ...byTask }, relation),
     },
     rows: {
       largestErrors: largestErrors(training, dataset.origins.train, outcome),

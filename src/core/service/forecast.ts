@@ -1,7 +1,7 @@
 // Each model's forecast for a batch, corrected by whatever labels it has.
 import { doubtsAboutData, leakDoubt, wildCells, wildPredictions } from '../forecast/doubts';
 import { type Evaluated, evaluated, labelsFor } from '../forecast/evaluate';
-import { type ModelForecast, type RowMetric, rowMetricOf } from '../forecast/forecast';
+import { type ModelForecast, rowMetricOf } from '../forecast/forecast';
 import { type Draw, drawRows } from '../forecast/labels/label-draw';
 import { planOf } from '../forecast/range/plan';
 import type { Plan } from '../forecast/result';
@@ -10,7 +10,7 @@ import { backtest } from '../reference/backtest';
 import { trainingColumn } from '../reference/training-rows';
 import type { Adapted } from './adapt';
 import type { Batch } from './assess';
-import { ownCandidate, studyOf } from './candidates';
+import { ownCandidates, studyOf } from './candidates';
 import { classification } from './classification';
 import type { Reference } from './fit';
 import type { Forecaster, Question } from './forecaster';
@@ -26,8 +26,6 @@ export interface Forecasts {
   all: Evaluated[];
   /** The last of the user's models, or else ours. */
   leader: Evaluated;
-  /** The leading metric if it is a mean over rows, and else the first that is. */
-  rowMetric: RowMetric;
   plan: Plan;
   draw: Draw;
 }
@@ -43,20 +41,16 @@ export async function forecast(
   const forecaster: Forecaster = outcome.classes ? classification(outcome.classes) : regression;
   const [{ study: given, theirs }, own] = await together(
     studyOf(run, reference, assessed),
-    ours && ownCandidate(run, reference, assessed, ours, asked),
+    ours && ownCandidates(run, reference, assessed, ours, asked),
   );
-  const candidates = [...theirs, ...(own ? [own] : [])];
+  const candidates = [...theirs, ...(own ?? [])];
   const place = Math.max(0, theirs.length - 1);
   const attempt = (candidate: Candidate, k: number): Promise<ModelForecast | null> => {
     const work = forecaster.forecast(run, given, candidate, asked);
     return k === place ? work : run.orElse(`forecast for ${candidate.model.name}`, work, () => null);
   };
   const forecasts = await together(...candidates.map(attempt));
-  const [leading, ofOurs] = [forecasts[place] as ModelForecast, forecasts.at(theirs.length)];
-  if (ours && ofOurs) {
-    const baseline = { ...ofOurs.model, name: 'baseline', scores: ours.baseline };
-    forecasts.push(await forecaster.beside(run, given, ofOurs, baseline, asked));
-  }
+  const leading = forecasts[place] as ModelForecast;
 
   const batch = await forecaster.reweigh(run, assessed, given, leading);
   const study = { ...given, weights: batch.weights.values };
@@ -85,7 +79,7 @@ export async function forecast(
       if (!one) return [];
       const doubts = [
         ...leakDoubt(reference.leaks),
-        ...(candidates.at(k)?.doubts ?? []),
+        ...candidates[k].doubts,
         ...aboutData,
         ...wildCells(one.scored, batch.columns, one.testRows),
         ...wildPredictions(one.scored, one.model.scores.test.data),
@@ -94,5 +88,5 @@ export async function forecast(
     }),
   );
   const leader = all.find((one) => one.forecast === leading) as Evaluated;
-  return { forecaster, batch, study, all, leader, rowMetric, plan, draw };
+  return { forecaster, batch, study, all, leader, plan, draw };
 }

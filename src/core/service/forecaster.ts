@@ -1,9 +1,10 @@
 // What differs between numbers and classes. One is chosen for a run, and nothing else in it asks which.
 import type { Evaluated } from '../forecast/evaluate';
 import type { ModelForecast } from '../forecast/forecast';
-import type { Candidate, ScoredModel, Study } from '../forecast/scored-model';
+import type { Candidate, Study } from '../forecast/scored-model';
 import type { MetricId } from '../options';
 import type { Report } from '../report/report';
+import type { DataColumn } from '../table/dataset';
 import type { Outcome } from '../table/outcome';
 import type { Adapted } from './adapt';
 import type { RowResults } from './analysis';
@@ -17,6 +18,8 @@ export interface Question {
   metric: MetricId;
   /** That one, and any that the gate names. */
   asked: MetricId[];
+  /** The column for each of whose values every figure is given. */
+  by?: DataColumn;
   /** For every test row, from every source of labels. */
   testLabels: Float64Array;
   /** The texts of those that were entered singly, by test row. */
@@ -36,8 +39,6 @@ export type TaskParts = Pick<Report, 'error' | 'bound' | 'learningCurve' | 'clas
 
 export interface Forecaster<Forecast extends ModelForecast = ModelForecast> {
   forecast(run: Run, study: Study, candidate: Candidate, asked: MetricId[]): Promise<Forecast>;
-  /** For a model that scores only the sample's rows, from the forecast of one that scores them too. */
-  beside(run: Run, study: Study, first: Forecast, model: ScoredModel, asked: MetricId[]): Promise<Forecast>;
   /** The batch under any other weights that the forecast implies. */
   reweigh(run: Run, batch: Batch, study: Study, forecast: Forecast): Promise<Batch>;
   parts(run: Run, lead: Lead<Forecast>): Promise<Partial<TaskParts>>;

@@ -2,15 +2,13 @@
 import { boundLoss } from '../forecast/bounds';
 import { obstacleToBounds } from '../forecast/doubts';
 import { explainRise } from '../forecast/drivers';
+import { exposedLosses } from '../forecast/largest-errors';
 import { errorReport } from '../forecast/regression/error-report';
-import {
-  forecastBeside,
-  forecastRegression,
-  type RegressionForecast,
-} from '../forecast/regression/regression-forecast';
+import { forecastRegression, type RegressionForecast } from '../forecast/regression/regression-forecast';
 import { conformalIntervals, openIntervals } from '../forecast/regression/row-intervals';
 import { regressionMetrics } from '../metrics/choose';
 import { pick } from '../numeric/buffers';
+import { mean } from '../numeric/summary';
 import { perSide } from '../sides';
 import { lastBlockOf } from '../theory/last-block';
 import { learningCurveOf, noLearningCurve } from '../theory/learning-curve';
@@ -24,14 +22,6 @@ export const regression: Forecaster<RegressionForecast> = {
     run.stage(`forecast of ${candidate.model.name}`, forecastRegression, {
       study,
       candidate,
-      metrics: regressionMetrics(asked),
-    }),
-
-  beside: (run, study, first, model, asked) =>
-    run.stage(`forecast of ${model.name}`, forecastBeside, {
-      first,
-      study,
-      model,
       metrics: regressionMetrics(asked),
     }),
 
@@ -51,7 +41,7 @@ export const regression: Forecaster<RegressionForecast> = {
       run.detail('columns behind the rise', explainRise, {
         scored,
         columns,
-        trainLoss: error.train ?? 0,
+        trainLoss: mean(training.losses),
         seed: study.seed,
       }),
       ours &&
@@ -64,7 +54,7 @@ export const regression: Forecaster<RegressionForecast> = {
         }),
     );
     const { upper, ...limits } = boundLoss({
-      losses: training.losses,
+      losses: exposedLosses(training, study),
       weights,
       forecastHigh: error.test.high ?? Infinity,
       obstacle: obstacleToBounds(evidence.doubts, shift, weightsReport),

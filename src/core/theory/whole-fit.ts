@@ -1,10 +1,9 @@
 // G⁰ and G¹ of the ridge, on the scale that it was fitted on.
-import { forecastBeside, type RegressionForecast } from '../forecast/regression/regression-forecast';
+import { type RegressionForecast, squaredErrorBeside } from '../forecast/regression/regression-forecast';
 import type { Study } from '../forecast/scored-model';
 import { amongAllRows, type Predictions } from '../learners/model/model';
 import type { RidgeMember } from '../learners/model/ridge-member';
 import { coefficientsUnder } from '../learners/ridge/fit';
-import { mse } from '../metrics/squared-error';
 import type { Executor } from '../runtime/executor';
 import { refitOf, type SmallerFit, smallerFits } from './refits';
 import { pick } from '../numeric/buffers';
@@ -42,12 +41,11 @@ export function wholeFitOf(request: {
   const { search } = ridge;
   const { rows, counts } = study.sample;
   const scores = perSide((side) => amongAllRows(predictions.ridge[side], rows[side], counts[side]));
-  const forecast = forecastBeside({ first, study, model: { ...first.model, scores }, metrics: [mse] });
-  const { scored } = forecast;
+  const { scored, logSd } = squaredErrorBeside(first, study, { ...first.model, scores });
   const { log, offset, unit } = search.target.scale;
   const estimates = [
     ...search.candidates.map(({ noiseVariance }) => noiseVariance),
-    log ? Infinity : forecast.noise / unit ** 2,
+    log ? Infinity : first.noise / unit ** 2,
   ];
   const noiseVariance = noiseSd ? (noiseSd / unit) ** 2 : Math.min(...estimates);
   if (!(noiseVariance > LEAST_NOISE * variance(search.problem.y))) return null;
@@ -68,7 +66,7 @@ export function wholeFitOf(request: {
     rows: counts.train,
     gError: {
       train: Math.sqrt(variance(parts.train) / parts.train.length),
-      test: forecast.metrics[0].sd * mean(parts.test),
+      test: logSd * mean(parts.test),
     },
     g: perSide((side) => generalizationError(losses[side], predictions.variance[side], noiseVariance)),
     loss: perSide((side) => mean(losses[side])),

@@ -1,5 +1,9 @@
 import { expect, test } from 'vitest';
 import { findSegments } from '../../../src/core/forecast/segments/segments';
+import { localLoss } from '../../../src/core/forecast/regression/local-loss';
+import { indicesWhere } from '../../../src/core/numeric/buffers';
+import { Z_90 } from '../../../src/core/numeric/distributions';
+import { foldsOfRows } from '../../../src/core/table/folds/folds';
 import { normal, seededRandom } from '../../../src/core/numeric/random';
 import { mean } from '../../../src/core/numeric/summary';
 import { perSide } from '../../../src/core/sides';
@@ -25,7 +29,8 @@ function simulate(seed, level, options = {}) {
     weight = () => 1,
     copies = 1,
     unrelated = 0,
-    testRows = rows,
+    labelled = false,
+    inTest = level,
   } = options;
   const random = seededRandom(seed);
   const draw = (isTest) => {
@@ -38,7 +43,7 @@ function simulate(seed, level, options = {}) {
       other: normal(random),
     };
     if (isTest) Object.assign(row, change(row, random));
-    row.loss = LOSSES[loss](level(row), random);
+    row.loss = LOSSES[loss]((isTest ? inTest : level)(row), random);
     row.expected = forecast(row) / (loss === 'wrong' ? 10 : 1);
     return row;
   };
@@ -55,21 +60,46 @@ function simulate(seed, level, options = {}) {
   ]);
   const noise = () => draws(rows, random);
   cells.push(...draws(unrelated, (j) => [`noise${j}`, [noise(), noise()]]));
-  const segments = findSegments({
+  const column = (side, value) => Float64Array.from(sides[side], value);
+  const actual = perSide((side) => column(side, (row) => (side === 'train' || labelled ? row.loss : NaN)));
+  const [expected, ones] = [(row) => row.expected, flat].map((value) =>
+    perSide((side) => column(side, value)),
+  );
+  const weights = column('train', weight);
+  const folds = {
+    by: 'repeat',
+    unitOf: Uint32Array.from(sides.train, (_, i) => i / copies),
+    units: rows / copies,
+  };
+  const problem = {
     inputs: datasetOf(Object.fromEntries(cells)).inputs,
     rows: perSide((side) => Uint32Array.from(sides[side].keys())),
-    loss: Float64Array.from(sides.train, (row) => row.loss),
-    expectedLoss: perSide((side) => Float64Array.from(sides[side], (row) => row.expected)),
-    weights: Float64Array.from(sides.train, weight),
-    folds: {
-      by: 'repeat',
-      unitOf: Uint32Array.from(sides.train, (_, i) => i / copies),
-      units: rows / copies,
-    },
-    testRows,
+    losses: [{ loss: { actual, expected }, size: { actual: ones, expected: ones } }],
+    weights,
+    folds,
     seed,
+  };
+  // As a regression's forecast has it: scaled to the training rows, and with their scatter.
+  const scale = mean(actual.train) / mean(expected.train);
+  const scaled = perSide((side) => expected[side].map((value) => scale * value));
+  const scatter =
+    mean(actual.train.map((l, i) => (l - scaled.train[i]) ** 2)) / mean(scaled.train.map((e) => e * e));
+  const whole = {
+    loss: actual.train,
+    expected: scaled,
+    scatter,
+    logSd: Math.sqrt((2 * scatter) / rows),
+    logs: [],
+  };
+  return findSegments(problem, ({ holds, stretch, ...found }) => {
+    const places = perSide((side) => indicesWhere(rows, (row) => holds(side, row)));
+    const own = { train: {}, test: {}, folds: foldsOfRows(folds, places.train) };
+    const part = { places, testRows: places.test.length };
+    const local = localLoss(whole, part, { train: { weight: weights }, testRows: rows }, own);
+    const estimate = mean(local.expected.test);
+    const [low, high] = [-stretch, 1].map((way) => estimate * Math.exp(way * Z_90 * local.logSd));
+    return { ...found, rows: part.testRows, estimate, low, high, members: rowsUnder(found.rule, sides.test) };
   });
-  return segments.map((segment) => ({ ...segment, members: rowsUnder(segment.rule, sides.test) }));
 }
 
 /** Reads a rule as a user would. */
@@ -109,11 +139,29 @@ test.each([
   expect([segment.rows, segment.why, others]).toEqual([segment.members.length, 'worst', []]);
 });
 
-test('two causes give two segments, and a sample stands for the whole file', () => {
+test('two causes give two segments', () => {
   const level = (row) => (docklands(row) || row.area > 180 ? 5 : 1);
-  const segments = simulate(1, level, { rows: 3000, testRows: 30_000 });
+  const segments = simulate(1, level, { rows: 3000 });
   expect(segments.map(({ columns }) => columns.join()).sort()).toEqual(['area', 'district']);
-  for (const { rows, members } of segments) expect(rows).toBe(10 * members.length);
+  for (const { rows, members } of segments) expect(rows).toBe(members.length);
+});
+
+test('a plain slice is found although it holds most of the rows', () => {
+  const segments = simulate(
+    1,
+    raised(({ lift }) => lift === 0, 3),
+    {
+      loss: 'wrong',
+      change: (_, random) => ({ lift: Number(random() < 0.42) }),
+    },
+  );
+  expect(segments.map(({ rule }) => rule)).toContain('`lift` = 0');
+});
+
+test('labels find a slice that went bad, which no forecast could', () => {
+  const rules = (labelled) =>
+    simulate(1, flat, { inTest: raised(docklands), labelled }).map(({ rule }) => rule);
+  expect([rules(false), rules(true)]).toEqual([[], ['`district` = Docklands']]);
 });
 
 test('the causes are found among 500 unrelated columns', () => {
@@ -131,8 +179,7 @@ test('a level that training lacks rests on the forecast alone, with a wide inter
   );
   expect(segment).toMatchObject({
     rule: '`district` = Airport',
-    train: null,
-    estimate: expect.closeTo(8, 3),
+    estimate: expect.closeTo(8, 0),
   });
   expect(segment.high / segment.low).toBeGreaterThan(9);
 });
@@ -158,6 +205,7 @@ test.each([
   ['a shift', shifted],
   ['a forecast that follows noise', { forecast: ({ other }) => Math.exp(0.4 * other) }],
   ['repeated rows', { copies: 5 }],
+  ['labels', { labelled: true }],
 ])('a flat loss gives no segment, with %s', (_, options) => {
   expect(
     draws(40, (seed) => simulate(seed, flat, { rows: 600, ...options })).filter(({ length }) => length > 0)

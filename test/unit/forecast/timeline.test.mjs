@@ -1,8 +1,14 @@
 import { describe, expect, test } from 'vitest';
 import { normal, seededRandom } from '../../../src/core/numeric/random';
-import { timelineOf } from '../../../src/core/forecast/timeline';
+import { timelineOf as fromWindows } from '../../../src/core/forecast/timeline';
+import { shiftInWindows } from '../../../src/core/shift/windows/timeline';
 import { cutWindows } from '../../../src/core/shift/windows/windows';
 import { datasetOf, draws } from '../../support/datasets.mjs';
+
+function timelineOf(dataset, seed, errorsIn) {
+  const windows = dataset.time && shiftInWindows(dataset, dataset.time, seed);
+  return windows && fromWindows(dataset.time.name, windows, errorsIn);
+}
 
 const DAY = 86_400_000;
 const day = (index) => Date.UTC(2021, 0, 1) + index * DAY;

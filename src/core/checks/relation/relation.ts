@@ -41,6 +41,10 @@ const TABLE_1 = {
   both: ['Covariate shift and functional relation change', 'B₁ = D₁', 'B₁ ≤ M·B₀ + D₁ + 1'],
 };
 
+export function tableRow(cause: RelationReport['cause'], biased: boolean): RelationReport['table1'] {
+  return { row: TABLE_1[cause][0], biased, statement: TABLE_1[cause][biased ? 2 : 1] };
+}
+
 function countUnits({ units, trainRows }: PooledRows, rows: Uint32Array): PerSide<number> {
   return perSide(
     (side) =>
@@ -115,6 +119,6 @@ export function compareRelation(scored: ScoredRows, context: RelationContext): R
     fromRelation,
     d1: changed ? estimateD1(labelled, deviations[0], overlap, random) : 0,
     d2: changed ? 1 : 0,
-    table1: { row: TABLE_1[cause][0], biased, statement: TABLE_1[cause][biased ? 2 : 1] },
+    table1: tableRow(cause, biased),
   };
 }

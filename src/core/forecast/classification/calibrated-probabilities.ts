@@ -1,7 +1,7 @@
 // q(x): the best estimate of each row's class, from a model and its yardstick together. The model's forecast
 // is its metric's expected value with each test row's class drawn from q.
 import { applyStack, fitStack } from '../../learners/stacking';
-import { classify } from '../../metrics/measure';
+import { classify, TOP_SCORE } from '../../metrics/measure';
 import { pick, tabulate } from '../../numeric/buffers';
 import { columnMeans } from '../../numeric/column-means';
 import { columnOf, type Matrix, matrixOf, pickRows } from '../../numeric/matrix';
@@ -73,11 +73,11 @@ type Member = (side: Side, rows: Uint32Array) => Matrix;
 
 /**
  * An indicator of a model's predicted class, with either sign. At the stack's optimum, q then gives that model
- * exactly its weighted training accuracy.
+ * exactly its weighted training accuracy. It is taken at one half, so that q does not depend on the threshold.
  */
 function decisionMembers({ scores, rule }: ScoredModel): Member[] {
   return [1, -1].map((sign) => (side, rows) => {
-    const { predicted } = classify(pickRows(scores[side], rows), rule);
+    const { predicted } = classify(pickRows(scores[side], rows), { ...rule, threshold: TOP_SCORE.threshold });
     return matrixOf(rows.length, scores[side].cols, (i, k) =>
       k === predicted[i] && hasScore(scores[side], rows[i]) ? sign : 0,
     );

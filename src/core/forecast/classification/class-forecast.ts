@@ -1,16 +1,18 @@
 // A classifier's forecast in each metric, and that of the classes' shares.
 import { classify } from '../../metrics/measure';
 import type { ClassMetric } from '../../metrics/metric';
-import { tabulate } from '../../numeric/buffers';
+import { pick, tabulate } from '../../numeric/buffers';
 import { Z_90 } from '../../numeric/distributions';
 import { columnOf, type Matrix, pickRows, stackRows } from '../../numeric/matrix';
 import { clamp, effectiveRows, mean, variance, weightedMean } from '../../numeric/summary';
 import { type PerSide, perSide } from '../../sides';
 import type { CalibratedProbabilities } from './calibrated-probabilities';
 import { designEffect, type MetricForecast, type ModelForecast } from '../forecast';
+import { meanMiss, NO_MISS, PART_SD, shrunk } from '../parts/local-miss';
+import { classRatioLoss } from './ratio-loss';
 import type { Interval } from '../result';
 import { countScored, type ScoredModel, type Study } from '../scored-model';
-import { type ScoredRows, scoreSample, withExpectedLoss } from '../scored-rows';
+import { type ScoredRows, scoredWithin, scoreSample, withExpectedLoss } from '../scored-rows';
 
 export interface ClassForecast extends ModelForecast {
   /** q at the scored rows. */
@@ -47,34 +49,49 @@ interface ClassProblem {
   scored: ScoredRows;
   chances: PerSide<Matrix>;
   calibrated: CalibratedProbabilities;
+  /** Of the scored rows, as in `calibrated`. */
+  weights: Float64Array;
   alternatives: Matrix[];
   testRows: number;
+  /** Every row's, on the test side. */
+  sampleWeights?: Float64Array;
+  /** q was fitted to all the training rows, so a part's own may show that it is off there. */
+  isPart: boolean;
 }
 
 function metricForecast(metric: ClassMetric, problem: ClassProblem): MetricForecast {
-  const { model, scored, chances, calibrated, testRows } = problem;
+  const { model, scored, chances, calibrated, weights, testRows, sampleWeights } = problem;
   const classified = perSide((side) => classify(scored[side].scores, model.rule));
-  const terms = perSide((side) => metric.influence(chances[side], classified[side]));
+  const terms = perSide((side) =>
+    metric.influence(chances[side], classified[side], scored[side].sampleWeight),
+  );
   const moments = perSide((side) => momentsOf(chances[side], terms[side]));
-  const roots = calibrated.weights.map(Math.sqrt);
+  const roots = weights.map(Math.sqrt);
   const rowVariance = mean(moments.test.variance);
   // The training rows' surprises, at the size that the test rows' would have.
   const trainVariance = weightedMean(moments.train.variance, roots);
   const size = trainVariance > 0 ? Math.sqrt(rowVariance / trainVariance) : 1;
   const residuals = scored.train.y.map(
-    (label, i) => size * (termAt(metric, terms.train, i, label) - moments.train.expected[i]),
+    (label, i) => size * (termAt(metric, terms.train, i, label) - moments.train.expected[i]) || 0,
   );
+  const driftScale = Math.sqrt(rowVariance + variance(moments.test.expected));
+  const clustering = designEffect(residuals, scored.folds);
+  const scatter = weightedMean(
+    residuals.map((residual) => residual * residual),
+    roots,
+  );
+  const miss = problem.isPart
+    ? shrunk(
+        trainVariance > 0 ? meanMiss(residuals, roots, scored.folds, rowVariance) : NO_MISS,
+        PART_SD * driftScale,
+      )
+    : { value: 0, variance: (clustering * scatter) / rowsBehind(weights) };
 
-  const centre = metric.expected(chances.test, classified.test);
-  const alternatives = problem.alternatives.map((other) => metric.expected(other, classified.test));
-  const fromTraining =
-    weightedMean(
-      residuals.map((residual) => residual * residual),
-      roots,
-    ) / rowsBehind(calibrated.weights);
+  const valueUnder = (own: Matrix): number =>
+    metric.expected(own, classified.test, scored.test.sampleWeight) + miss.value;
+  const [centre, alternatives] = [valueUnder(chances.test), problem.alternatives.map(valueUnder)];
   const unsampled = (1 / chances.test.rows - 1 / testRows) * variance(moments.test.expected);
-  const sampling =
-    designEffect(residuals, scored.folds) * (fromTraining + rowVariance / testRows) + unsampled;
+  const sampling = miss.variance + (clustering * rowVariance) / testRows + unsampled;
   const accuracyLoss = perSide((side) => scored[side].expectedLoss);
   const sd = Math.sqrt(sampling + meanSquareAbout(alternatives, centre));
   return {
@@ -83,25 +100,30 @@ function metricForecast(metric: ClassMetric, problem: ClassProblem): MetricForec
     sd,
     badSd: sd,
     toMetric: (value) => clamp(value, ...metric.range),
-    driftScale: Math.sqrt(rowVariance + variance(moments.test.expected)),
+    driftScale,
     residuals,
     rowVariance,
     alternatives,
-    byWeights: centre + weightedMean(residuals, calibrated.weights),
+    byWeights: centre - miss.value + weightedMean(residuals, weights),
     ownSd: 0,
     centreOn: (places) =>
+      miss.value +
       metric.expected(
         pickRows(chances.test, places),
         classify(pickRows(scored.test.scores, places), model.rule),
+        scored.test.sampleWeight && pick(scored.test.sampleWeight, places),
       ),
     termsOf({ places, outside, labels }) {
       const all = stackRows(chances.test, calibrated.at(outside));
       const own = metric.influence(
         all,
         classify(stackRows(scored.test.scores, pickRows(model.scores.test, outside)), model.rule),
+        sampleWeights && pick(sampleWeights, [...scored.test.rows, ...outside]),
       );
+      const { expected, variance: spread } = momentsOf(pickRows(all, places), pickRows(own, places));
       return {
-        ...momentsOf(pickRows(all, places), pickRows(own, places)),
+        expected: expected.map((term) => term + miss.value),
+        variance: spread,
         actual: labels.map((label, k) => termAt(metric, own, places[k], label)),
       };
     },
@@ -109,6 +131,33 @@ function metricForecast(metric: ClassMetric, problem: ClassProblem): MetricForec
       metric.id === 'accuracy'
         ? { loss: scored.train.loss, expected: accuracyLoss, toMetric: (loss) => clamp(1 - loss, 0, 1) }
         : null,
+    ratioLosses: (labelled) => [classRatioLoss(metric, labelled, chances, classified)],
+  };
+}
+
+function forecastOf(problem: ClassProblem, metrics: ClassMetric[]): ClassForecast {
+  const { model, scored, chances, calibrated, testRows } = problem;
+  return {
+    model,
+    scored,
+    chances,
+    calibrated,
+    priorRatios: calibrated.ratios,
+    testRows,
+    metrics: metrics.map((metric) => metricForecast(metric, problem)),
+    within: ({ places, testRows: rows }, only) =>
+      forecastOf(
+        {
+          ...problem,
+          scored: scoredWithin(scored, places),
+          chances: perSide((side) => pickRows(chances[side], places[side])),
+          weights: pick(problem.weights, places.train),
+          alternatives: problem.alternatives.map((other) => pickRows(other, places.test)),
+          testRows: rows,
+          isPart: true,
+        },
+        metrics.filter(({ id }) => id === (only ?? id)),
+      ),
   };
 }
 
@@ -134,18 +183,13 @@ export function forecastClasses(request: {
     scored,
     chances,
     calibrated,
+    weights: pick(calibrated.weights, places.train),
     alternatives,
     testRows: countScored(model.scores.test),
+    sampleWeights: study.sampleWeights?.test,
+    isPart: false,
   };
-  return {
-    model,
-    scored,
-    chances,
-    calibrated,
-    priorRatios: calibrated.ratios,
-    testRows: problem.testRows,
-    metrics: metrics.map((metric) => metricForecast(metric, problem)),
-  };
+  return forecastOf(problem, metrics);
 }
 
 /** A share is the mean of q, and its error has the same three parts as a metric's. */

@@ -2,7 +2,7 @@
 // labels for only the easy or the hard rows do not mislead.
 import { normalTail } from '../../numeric/distributions';
 import { dot, sum } from '../../numeric/summary';
-import { type MetricForecast, type RowTerms, tailStretch } from '../forecast';
+import { isOnLogScale, type MetricForecast, type RowTerms, tailStretch } from '../forecast';
 import type { Interval } from '../result';
 
 /** A changed relation, in units of drift (see plan.ts), and how likely one is before any label is seen. */
@@ -37,11 +37,11 @@ function surprise(
   { metric }: MetricForecast,
   { actual, expected, variance, weights }: LabelEvidence,
 ): { value: number; variance: number } {
-  const total = metric.task === 'regression' ? dot(weights, expected) : sum(weights);
+  const total = isOnLogScale(metric) ? dot(weights, expected) : sum(weights);
   const squares = weights.map((weight) => (weight / total) ** 2);
   const modelled = dot(squares, variance);
   const level = (dot(weights, actual) - dot(weights, expected)) / total;
-  if (metric.task === 'regression') {
+  if (isOnLogScale(metric)) {
     // The log of a ratio with mean 1 and variance v has a variance of about log(1 + v), and half that as its bias.
     const logVariance = Math.log1p(modelled);
     return { value: Math.log(Math.max(1 + level, 1e-6)) + logVariance / 2, variance: logVariance };
@@ -91,14 +91,18 @@ export function quantileOf(mixture: Normal[], share: number): number {
 function overall(forecast: MetricForecast, evidence: LabelEvidence, correction: number): number {
   const { metric, centre, toMetric } = forecast;
   const { share, observed, centreOnLabelled, actual, expected } = evidence;
-  if (metric.task === 'regression') {
+  if (metric.task === 'regression' && isOnLogScale(metric)) {
     const rest = Math.max(0, Math.exp(centre) - (share * sum(expected)) / expected.length);
-    const known = observed === null ? sum(actual) / actual.length : metric.toMeanLoss(observed);
+    // Of very many labels only some have terms. The observed value has its own rows' weights and unit.
+    const isWhole = actual.length >= (share * evidence.unlabelled) / (1 - share) - 0.5;
+    const rescaled = sum(expected) / expected.length / Math.exp(centreOnLabelled) || 1;
+    const known =
+      isWhole || observed === null ? sum(actual) / actual.length : rescaled * metric.toMeanLoss(observed);
     return metric.fromMeanLoss(share * known + rest * Math.exp(correction));
   }
   // Few labels enter to first order; as their share nears 1 the exact difference takes over.
   const linear = (sum(actual) - sum(expected)) / actual.length;
-  const exact = observed === null ? linear : observed - centreOnLabelled;
+  const exact = observed === null || Number.isNaN(centreOnLabelled) ? linear : observed - centreOnLabelled;
   return toMetric(centre + share * (share * exact + (1 - share) * linear) + (1 - share) * correction);
 }
 
@@ -124,14 +128,16 @@ export function combine(forecast: MetricForecast, evidence: LabelEvidence, chang
   }));
   const centre = sum(posterior.map(({ weight, mean }) => weight * mean));
   // A few losses seldom hold the tail. Their mean is about a gamma variable, whose skewness is twice its variation.
-  const stretch =
-    forecast.metric.task === 'regression' ? tailStretch(Math.min(1, 2 * Math.sqrt(seen.variance))) : 1;
+  const stretch = isOnLogScale(forecast.metric) ? tailStretch(Math.min(1, 2 * Math.sqrt(seen.variance))) : 1;
   const top = centre + stretch * (quantileOf(posterior, 0.95) - centre);
-  const [estimate, low, high] = [centre, quantileOf(posterior, 0.05), top].map((correction) =>
+  const [estimate, ...ends] = [centre, quantileOf(posterior, 0.05), top].map((correction) =>
     overall(forecast, evidence, correction),
   );
-  return { estimate, low, high };
+  return { estimate, low: Math.min(...ends), high: Math.max(...ends) };
 }
+
+/** Fewer labels than this do not show their own scatter, whatever the formula says. */
+const FEWEST_LABELS = 20;
 
 /**
  * About how many more labels would halve an interval whose half-width is `halfWidth` on the working scale.
@@ -139,6 +145,6 @@ export function combine(forecast: MetricForecast, evidence: LabelEvidence, chang
  */
 export function labelsToHalve(rowVariance: number, sd: number, labelled: number, rows: number): number {
   const wanted = Math.ceil(1 / ((sd / 2) ** 2 / rowVariance + 1 / rows));
-  const more = Math.max(wanted - labelled, labelled, 1);
+  const more = Math.max(wanted - labelled, labelled, FEWEST_LABELS);
   return Math.min(rows - labelled, Number(more.toPrecision(more < 100 ? 1 : 2)));
 }

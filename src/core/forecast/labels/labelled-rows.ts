@@ -3,15 +3,16 @@ import { encodeRows } from '../../encoding/encode-rows';
 import { screenFeatures } from '../../encoding/screening';
 import { crossFitTrees } from '../../learners/trees/cross-fit';
 import { concatenate, indicesWhere, pick } from '../../numeric/buffers';
-import { asColumn, joinColumns, type Matrix, pickColumns, pickRows } from '../../numeric/matrix';
+import { asColumn, joinColumns, type Matrix, pickColumns } from '../../numeric/matrix';
 import { sampleIndices, seededRandom } from '../../numeric/random';
 import { mean } from '../../numeric/summary';
 import type { ModelForecast } from '../forecast';
-import type { KnownRows, LabelledRows, Study } from '../scored-model';
+import { type KnownRows, type LabelledRows, pickKnown, type Study } from '../scored-model';
 
 /** More rows than this would hardly sharpen the correction. Every label still counts in the observed value. */
 const ENOUGH_ROWS = 4000;
 const MOST_FEATURES = 24;
+const FEWEST_TO_CARRY = 50;
 
 export function labelledRows(
   { sample, seed }: Study,
@@ -20,18 +21,17 @@ export function labelledRows(
 ): LabelledRows {
   const placeOf = new Map(Array.from(scored.test.rows, (row, place) => [row, place]));
   const used = sampleIndices(known.rows.length, ENOUGH_ROWS, seededRandom(seed, 'labelled rows'));
-  const rows = used.map((k) => known.rows[k]);
+  const own = pickKnown(known, used);
+  const { rows } = own;
   const outside = rows.filter((row) => !placeOf.has(row));
   outside.forEach((row, k) => placeOf.set(row, scored.test.rows.length + k));
-  const withScore = (x: Matrix, own: Uint32Array): Matrix =>
+  const withScore = (x: Matrix, some: Uint32Array): Matrix =>
     joinColumns(
       x,
-      asColumn(Float64Array.from(own, (row) => model.scores.test.data[row * model.scores.test.cols])),
+      asColumn(Float64Array.from(some, (row) => model.scores.test.data[row * model.scores.test.cols])),
     );
   return {
-    rows,
-    labels: pick(known.labels, used),
-    scores: pickRows(known.scores, used),
+    ...own,
     places: rows.map((row) => placeOf.get(row) ?? 0),
     outside,
     inputs:
@@ -51,6 +51,8 @@ const carried = new WeakMap<LabelledRows, Map<Float64Array, Float64Array>>();
 export function atLabelledRows(expected: Float64Array, labelled: LabelledRows): Float64Array {
   const { inputs, places, seed } = labelled;
   if (!inputs) return pick(expected, places);
+  if (expected.length < FEWEST_TO_CARRY)
+    return Float64Array.from(places, (place) => expected.at(place) ?? mean(expected));
   const known = carried.get(labelled) ?? new Map<Float64Array, Float64Array>();
   const unit = mean(expected) || 1;
   const y = expected.map((loss) => loss / unit);

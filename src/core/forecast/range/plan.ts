@@ -4,7 +4,7 @@ import { clamp, mean } from '../../numeric/summary';
 import type { Task } from '../../options';
 import type { ShiftReport } from '../../shift/result';
 import type { Change } from '../labels/combine';
-import type { MetricForecast, ModelForecast, RowMetric } from '../forecast';
+import { badWay, type MetricForecast, type ModelForecast, type RowMetric } from '../forecast';
 import type { BacktestBlock } from '../../reference/backtest';
 import type { WeightsReport } from '../../shift/weights/result';
 import type { Dataset } from '../../table/dataset';
@@ -105,5 +105,5 @@ export function limitToPlanFor(
   allowance: Allowance,
 ): number {
   const margin = driftScale * allowance.bias + Z_ONE_SIDED * Math.hypot(badSd, driftScale * allowance.sd);
-  return toMetric(centre + (metric.better === 'lower' ? margin : -margin));
+  return toMetric(centre + badWay({ metric, centre }) * margin);
 }

@@ -9,14 +9,14 @@ const LEAST_SHARE = 0.25;
 
 /**
  * For predictions a and b, E(y − b)² − E(y − a)² = s·(a − b)², where s is 1 if a is the truth and −1 if b is.
- * The training rows give s. Any other loss is scaled as the squared one is.
+ * The training rows give s.
  */
 export function pairedLoss(
-  first: { squared: LossForecast; wanted: LossForecast; power: 1 | 2; prediction: PerSide<Float64Array> },
+  first: { squared: LossForecast; prediction: PerSide<Float64Array> },
   second: { prediction: PerSide<Float64Array>; residuals: Float64Array },
   importance: Float64Array,
-): LossForecast {
-  const { squared, wanted, power } = first;
+): Pick<LossForecast, 'expected' | 'logSd'> {
+  const { squared } = first;
   const roots = importance.map(Math.sqrt);
   const gaps = perSide((side) =>
     first.prediction[side].map((value, i) => (value - second.prediction[side][i]) ** 2),
@@ -26,18 +26,17 @@ export function pairedLoss(
   const scaled = perSide((side) =>
     tabulate(gaps[side].length, (i) => {
       const ratio = Math.max(LEAST_SHARE, 1 + (slope * gaps[side][i]) / squared.expected[side][i] || 1);
-      return wanted.expected[side][i] * ratio ** (power / 2);
+      return squared.expected[side][i] * ratio;
     }),
   );
-  const loss = second.residuals.map((residual) => Math.abs(residual) ** power);
+  const loss = second.residuals.map((residual) => residual * residual);
   // Both forecasts then stand in the same ratio to their own training losses.
   const factor =
     (dot(roots, loss) / dot(roots, scaled.train)) *
-      (dot(roots, wanted.expected.train) / dot(roots, wanted.loss)) || 1;
+      (dot(roots, squared.expected.train) / dot(roots, squared.loss)) || 1;
   const expected = perSide((side) => scaled[side].map((value) => value * factor));
-  const move = Math.log(mean(expected.test) / mean(wanted.expected.test)) || 0;
+  const move = Math.log(mean(expected.test) / mean(squared.expected.test)) || 0;
   // The part of the move that training does not show rests on s holding far from the training rows.
-  const ownSd = Math.abs(move - Math.log(dot(roots, loss) / dot(roots, wanted.loss))) / 2 || 0;
-  const logs = wanted.logs.map((log) => log + move);
-  return { ...wanted, loss, expected, logs, ownSd, logSd: Math.hypot(wanted.logSd, ownSd) };
+  const ownSd = Math.abs(move - Math.log(dot(roots, loss) / dot(roots, squared.loss))) / 2 || 0;
+  return { expected, logSd: Math.hypot(squared.logSd, ownSd) };
 }

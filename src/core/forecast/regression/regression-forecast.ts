@@ -2,47 +2,71 @@
 import { onScale, rowLosses } from '../../metrics/measure';
 import type { LossMetric } from '../../metrics/metric';
 import { pickRows } from '../../numeric/matrix';
-import { pick } from '../../numeric/buffers';
+import { mse } from '../../metrics/squared-error';
+import { indicesBetween, pick } from '../../numeric/buffers';
 import { maximum, mean, weightedMean } from '../../numeric/summary';
 import { type PerSide, perSide } from '../../sides';
-import type { MetricForecast, ModelForecast } from '../forecast';
-import { atLabelledRows } from '../labels/labelled-rows';
+import type { ModelForecast, Part } from '../forecast';
 import { type LossModels, type LossParts, predictLosses } from '../../reference/loss-models';
+import { biasForecast } from './bias-forecast';
+import { localLoss } from './local-loss';
+import { lossMetricForecast, type RegressionRows } from './metric-forecast';
 import { lossEstimates } from './loss-estimates';
 import { forecastLoss, type LossForecast, type LossSetting, noLoss } from './loss-forecast';
 import { pairedLoss } from './paired-loss';
 import { type Candidate, countScored, knownRows, type ScoredModel, type Study } from '../scored-model';
-import { type ScoredRows, scoreSample, withExpectedLoss } from '../scored-rows';
+import { type ScoredRows, scoredWithin, scoreSample, withExpectedLoss } from '../scored-rows';
 
 export interface RegressionForecast extends ModelForecast {
-  /** One for each of `metrics`. */
-  losses: LossForecast[];
+  /** The forecast of the squared error. */
+  squared: LossForecast;
   /** The mean squared error that is left once the residuals' own pattern is taken out. */
   noise: number;
 }
 
-function metricForecast(metric: LossMetric, forecast: LossForecast, { train }: ScoredRows): MetricForecast {
-  const { loss, expected, scatter } = forecast;
-  const meanLoss = mean(expected.test);
+/** Each `loss` is as the loss models give it, for all the scored rows. */
+function forecastOf(
+  model: ScoredModel,
+  whole: RegressionRows,
+  metrics: { metric: LossMetric; loss: LossForecast }[],
+  part?: Part,
+): ModelForecast {
+  const { scored, testRows } = whole;
+  const every = { places: perSide((side) => indicesBetween(0, scored[side].rows.length)), testRows };
+  // The loss models may not know that a row's loss goes with its sample weight.
+  const local = part ?? (scored.train.sampleWeight && every);
+  const own = part ? scoredWithin(scored, part.places) : scored;
+  const corrected = new Map(
+    [...new Set([whole.squared, ...metrics.map(({ loss }) => loss)])].map((loss) => [
+      loss,
+      local ? localLoss(loss, local, { train: scored.train, testRows }, own) : loss,
+    ]),
+  );
+  const { places, testRows: count } = part ?? every;
+  const rows: RegressionRows = {
+    scored: own,
+    testRows: count,
+    squared: corrected.get(whole.squared) ?? whole.squared,
+    errors: perSide((side) => pick(whole.errors[side], places[side])),
+  };
   return {
-    metric,
-    centre: Math.log(meanLoss),
-    sd: forecast.logSd,
-    badSd: Math.hypot(forecast.logSd, forecast.tailSd),
-    toMetric: (value) => metric.fromMeanLoss(Math.exp(value)),
-    driftScale: metric.power / 2,
-    residuals: loss.map((value, i) => (value - expected.train[i]) / meanLoss || 0),
-    rowVariance: scatter,
-    alternatives: forecast.logs,
-    byWeights: Math.log(weightedMean(loss, train.weight)),
-    ownSd: forecast.ownSd,
-    centreOn: (places) => Math.log(mean(pick(expected.test, places))),
-    termsOf(labelled) {
-      const own = atLabelledRows(expected.test, labelled);
-      const actual = rowLosses(metric, labelled.labels, labelled.scores.data);
-      return { actual, expected: own, variance: own.map((value) => scatter * value * value) };
-    },
-    rowLoss: { loss, expected, toMetric: metric.fromMeanLoss },
+    model,
+    scored: own,
+    testRows: count,
+    priorRatios: null,
+    metrics: metrics.map(({ metric, loss }) => {
+      const forecast = corrected.get(loss) ?? loss;
+      return metric.signed
+        ? biasForecast(metric, forecast, rows)
+        : lossMetricForecast(metric, forecast, rows);
+    }),
+    within: (inner, only) =>
+      forecastOf(
+        model,
+        whole,
+        metrics.filter(({ metric }) => metric.id === (only ?? metric.id)),
+        inner,
+      ),
   };
 }
 
@@ -76,7 +100,7 @@ function correctionFor(
     problem.residuals.map((residual) => Math.abs(residual) ** metric.power),
     problem.importance,
   );
-  const correction = weightedMean(rowLosses(metric, labels, scores.data), weights) / inSample;
+  const correction = weightedMean(rowLosses(metric, labels, scores.data).map(Math.abs), weights) / inSample;
   return Number.isFinite(correction) ? correction : 1;
 }
 
@@ -128,44 +152,34 @@ export function forecastRegression(request: {
   };
   const parts: Partial<Record<LossMetric['scale'], LossParts>> = {};
   const made: Partial<Record<string, LossForecast>> = {};
-  const losses = metrics.map((metric) => (made[`${metric.scale} ${metric.power}`] ??= forecastIn(metric)));
-  return {
-    model,
-    scored: withExpectedLoss(scored, losses[0].expected),
+  const losses = metrics.map((metric) => ({
+    metric,
+    loss: (made[`${metric.scale} ${metric.power}`] ??= forecastIn(metric)),
+  }));
+  const squared = losses[0].loss;
+  const biases = { train: lossModels.same?.heldOut.bias, test: parts.same?.bias };
+  const errors = perSide((side) => scored[side].prediction.map((_, i) => -(biases[side]?.[i] ?? 0)));
+  const rows = {
+    scored: withExpectedLoss(scored, squared.expected),
     testRows: whole.testRows,
-    metrics: metrics.map((metric, k) => metricForecast(metric, losses[k], scored)),
-    losses,
-    noise: noiseOf(lossModels.same),
-    priorRatios: null,
+    squared,
+    errors,
   };
+  return { ...forecastOf(model, rows, losses), squared, noise: noiseOf(lossModels.same) };
 }
 
-/** For a model that scores the same rows as `first` does. */
-export function forecastBeside(request: {
-  first: RegressionForecast;
-  study: Study;
-  model: ScoredModel;
-  metrics: LossMetric[];
-}): RegressionForecast {
-  const { first, study, model, metrics } = request;
+/** The squared error of a model that scores the same rows as `first` does, with no loss models of its own. */
+export function squaredErrorBeside(
+  first: RegressionForecast,
+  study: Study,
+  model: ScoredModel,
+): { scored: ScoredRows; logSd: number } {
   const { scored } = scoreSample(study, model);
-  const importance = importanceOf(scored);
-  const losses = metrics.map((metric, k) => {
-    const squared =
-      first.losses[metrics.findIndex(({ scale, power }) => scale === metric.scale && power === 2)];
-    const { prediction } = onScaleOf(metric, first.scored);
-    return pairedLoss(
-      { squared, wanted: first.losses[k], power: metric.power, prediction },
-      onScaleOf(metric, scored),
-      importance,
-    );
-  });
-  return {
-    ...first,
-    model,
-    scored: withExpectedLoss(scored, losses[0].expected),
-    testRows: countScored(model.scores.test),
-    metrics: metrics.map((metric, k) => metricForecast(metric, losses[k], scored)),
-    losses,
-  };
+  const { prediction } = onScaleOf(mse, first.scored);
+  const { expected, logSd } = pairedLoss(
+    { squared: first.squared, prediction },
+    onScaleOf(mse, scored),
+    importanceOf(scored),
+  );
+  return { scored: withExpectedLoss(scored, expected), logSd };
 }

@@ -1,9 +1,9 @@
 // The conditions from which a segment's rule is made: a level, a gap, or one side of a round cut.
 import { type CategoryColumn, type DataColumn, isNumeric, type NumberColumn } from '../../table/dataset';
 import { formatDate, formatNumber, quoteColumn } from '../../format';
-import { concatenate, pick } from '../../numeric/buffers';
+import { pick } from '../../numeric/buffers';
 import { countBelow } from '../../numeric/summary';
-import type { PerSide } from '../../sides';
+import type { PerSide, Side } from '../../sides';
 
 /** Holds in the bins from `first` to `last`. */
 export interface Condition {
@@ -14,10 +14,14 @@ export interface Condition {
 
 export interface BinnedColumn {
   name: string;
-  /** For the training rows, then the test rows. Bin 0 is a gap. */
+  /** Of any row of the files. Bin 0 is a gap. */
+  binOf: (side: Side, row: number) => number;
+  /** For the rows that are searched: the training rows, then the test rows. */
   bins: Uint8Array;
   conditions: Condition[];
 }
+
+type Binning = Pick<BinnedColumn, 'binOf' | 'conditions'>;
 
 export const MOST_BINS = 32;
 /** Each neighbouring pair of these quantiles of the test rows gets one cut between them. */
@@ -28,7 +32,7 @@ const QUANTILES = [
 const DAY_HOUR_MINUTE_MS = [86_400_000, 3_600_000, 60_000];
 
 /** The number with fewest digits from `low` up to, but not at, `high`. */
-function roundNumber(low: number, high: number): number {
+export function roundNumber(low: number, high: number): number {
   for (let power = Math.ceil(Math.log10(Math.max(-low, high))), tries = 0; tries < 15; power--, tries++) {
     for (const step of [10 ** power, 10 ** power / 2]) {
       const cut = +(Math.ceil(low / step) * step).toPrecision(15) + 0;
@@ -51,21 +55,17 @@ function cutsOf(sorted: Float64Array, round: (low: number, high: number) => numb
   return edges.slice(1).map((high, k) => round(edges[k], high));
 }
 
-function binNumbers(
-  { name, type, values }: NumberColumn,
-  rows: PerSide<Uint32Array>,
-  sample: Uint32Array,
-): BinnedColumn {
+function binNumbers({ type, values }: NumberColumn, sample: Uint32Array): Binning {
   const sorted = pick(values.test, sample).filter(Number.isFinite).sort();
   const isDate = type === 'date';
   const cuts = cutsOf(sorted, isDate ? roundDate : roundNumber);
   // A date at the cut belongs to the later side.
   const limits = Float64Array.from(cuts, (cut) => (isDate ? cut - 0.5 : cut));
-  const all = concatenate(pick(values.train, rows.train), pick(values.test, rows.test));
-  const bins = new Uint8Array(all.length);
-  for (let i = 0; i < all.length; i++) if (!Number.isNaN(all[i])) bins[i] = 1 + countBelow(limits, all[i]);
+  const binOf = (side: Side, row: number): number =>
+    Number.isNaN(values[side][row]) ? 0 : 1 + countBelow(limits, values[side][row]);
 
-  const isFlag = cuts.length === 1 && all.every((value) => value === 0 || value === 1 || Number.isNaN(value));
+  const isBit = (value: number): boolean => value === 0 || value === 1 || Number.isNaN(value);
+  const isFlag = cuts.length === 1 && values.train.every(isBit) && values.test.every(isBit);
   const sides = (cut: number): string[] => {
     if (isDate) return [`before ${formatDate(cut)}`, `from ${formatDate(cut)}`];
     return isFlag ? ['= 0', '= 1'] : [`≤ ${formatNumber(cut, 15)}`, `> ${formatNumber(cut, 15)}`];
@@ -77,32 +77,35 @@ function binNumbers(
       { text: above, first: k + 2, last: cuts.length + 1 },
     ];
   });
-  return { name, bins, conditions };
+  return { binOf, conditions };
 }
 
 /** The test rows' commonest levels get a bin each, and the rest share the last. */
-function binLevels({ name, levels, codes }: CategoryColumn, rows: PerSide<Uint32Array>): BinnedColumn {
+function binLevels({ levels, codes }: CategoryColumn, rows: PerSide<Uint32Array>): Binning {
   const counts = new Map<number, number>();
   for (const row of rows.test) counts.set(codes.test[row], (counts.get(codes.test[row]) ?? 0) + 1);
   counts.delete(-1);
   const common = [...counts].sort((a, b) => b[1] - a[1]).slice(0, MOST_BINS - 2);
-  const binOf = new Map([[-1, 0], ...common.map(([code], k): [number, number] => [code, k + 1])]);
-  const all = concatenate(pick(codes.train, rows.train), pick(codes.test, rows.test));
-  const bins = new Uint8Array(all.map((code) => binOf.get(code) ?? MOST_BINS - 1));
+  const byCode = new Uint8Array(levels.length + 1).fill(MOST_BINS - 1, 1);
+  common.forEach(([code], k) => (byCode[code + 1] = k + 1));
+  const binOf = (side: Side, row: number): number => byCode[codes[side][row] + 1];
   const conditions = common.map(([code], k) => ({
     text: `= ${levels[code].replaceAll('`', "'")}`,
     first: k + 1,
     last: k + 1,
   }));
-  return { name, bins, conditions };
+  return { binOf, conditions };
 }
 
 /** The cuts are set on `sample`, some of the test rows. */
 export function binColumn(column: DataColumn, rows: PerSide<Uint32Array>, sample: Uint32Array): BinnedColumn {
-  const binned = isNumeric(column) ? binNumbers(column, rows, sample) : binLevels(column, rows);
-  const conditions = [...binned.conditions, { text: 'is empty', first: 0, last: 0 }];
-  return {
-    ...binned,
-    conditions: conditions.map((one) => ({ ...one, text: `${quoteColumn(column.name)} ${one.text}` })),
-  };
+  const { binOf, conditions: own } = isNumeric(column) ? binNumbers(column, sample) : binLevels(column, rows);
+  const bins = new Uint8Array(rows.train.length + rows.test.length);
+  rows.train.forEach((row, i) => (bins[i] = binOf('train', row)));
+  rows.test.forEach((row, i) => (bins[rows.train.length + i] = binOf('test', row)));
+  const conditions = [...own, { text: 'is empty', first: 0, last: 0 }].map((one) => ({
+    ...one,
+    text: `${quoteColumn(column.name)} ${one.text}`,
+  }));
+  return { name: column.name, binOf, bins, conditions };
 }

@@ -1,33 +1,79 @@
-import { perSide } from '../../sides';
+// One model's segments, each with its figures in the leading metric.
+import { worseBy } from '../../metrics/catalog';
+import { indicesWhere } from '../../numeric/buffers';
+import { mean } from '../../numeric/summary';
+import type { MetricId } from '../../options';
+import { type PerSide, perSide } from '../../sides';
 import type { DataColumn } from '../../table/dataset';
-import type { ModelForecast, RowMetric } from '../forecast';
-import type { Segment } from '../result';
-import { findSegments } from './segments';
+import type { Evaluated } from '../evaluate';
+import type { RowValues } from '../forecast';
+import { evaluatePart } from '../parts/evaluate-part';
+import type { Evaluation, Interval, Segment } from '../result';
+import type { Study } from '../scored-model';
+import { type ScoredRows, withTestLabels } from '../scored-rows';
+import { FEWEST_ROWS } from './search';
+import { findSegments, type FoundSegment } from './segments';
 
-/** The segments of one model's forecast, in a metric that is a mean over rows. */
+export interface MeasuredSegment extends Pick<FoundSegment, 'pickedFrom'> {
+  segment: Segment;
+  rows: PerSide<Uint32Array>;
+}
+
+function timesSampleWeights(scored: ScoredRows, { actual, expected }: RowValues): RowValues {
+  const times = (values: PerSide<Float64Array>): PerSide<Float64Array> =>
+    perSide((side) => {
+      const weights = scored[side].sampleWeight;
+      const average = weights && mean(weights);
+      return average ? values[side].map((value, i) => (value * weights[i]) / average) : values[side];
+    });
+  return { actual: times(actual), expected: times(expected) };
+}
+
+/** All that is known of the test rows. */
+function figureOf(evaluation?: Evaluation): Interval | null {
+  const { estimate = null, low = null, high = null } = evaluation?.combined ?? evaluation?.forecast ?? {};
+  return estimate === null || low === null || high === null ? null : { estimate, low, high };
+}
+
+/** The search only points: a segment is listed if its own figure is worse than all the rows', or than its training's. */
 export function segmentsOf(request: {
   inputs: DataColumn[];
-  forecast: ModelForecast;
-  rowMetric: RowMetric;
-  seed: number;
-}): Segment[] {
-  const { inputs, seed } = request;
-  const { scored, testRows } = request.forecast;
-  const { loss, expected: expectedLoss, toMetric } = request.rowMetric.rowLoss;
-  const [rows, weights] = [perSide((side) => scored[side].rows), scored.train.weight];
-  const found = findSegments({
+  study: Study;
+  leader: Evaluated;
+  metric: MetricId;
+  testLabels: Float64Array;
+}): MeasuredSegment[] {
+  const { inputs, study, leader, metric, testLabels } = request;
+  const { scored, metrics } = leader.forecast;
+  const k = metrics.findIndex((one) => one.metric.id === metric);
+  const whole = figureOf(leader.evaluations.at(k));
+  if (k < 0 || !whole) return [];
+  const losses = metrics[k].ratioLosses(withTestLabels(scored, testLabels)).map(({ loss, size }) => ({
+    loss: timesSampleWeights(scored, loss),
+    size: timesSampleWeights(scored, size),
+  }));
+  const { counts } = study.sample;
+  const problem = {
     inputs,
-    rows,
-    loss,
-    expectedLoss,
-    weights,
-    testRows,
-    folds: scored.folds,
-    seed,
-  });
-  return found.map((segment) => {
-    const [low, high] = [segment.low, segment.high].map(toMetric).sort((a, b) => a - b);
-    const train = segment.train === null ? null : toMetric(segment.train);
-    return { ...segment, estimate: toMetric(segment.estimate), low, high, train };
-  });
+    losses,
+    rows: perSide((side) => scored[side].rows),
+    weights: scored.train.weight,
+  };
+  return findSegments(
+    { ...problem, folds: scored.folds, seed: study.seed },
+    ({ holds, stretch, pickedFrom, ...found }) => {
+      const rows = perSide((side) => indicesWhere(counts[side], (row) => holds(side, row)));
+      const [evaluation] = evaluatePart(study, leader, rows, { only: metric, stretch });
+      const figure = figureOf(evaluation);
+      const train = rows.train.length >= FEWEST_ROWS ? evaluation.train : null;
+      const usual = found.why === 'rise' ? train : whole.estimate;
+      if (!figure || usual === null || worseBy(metric, figure.estimate, usual) <= 0) return null;
+      const size = { rows: rows.test.length, share: rows.test.length / counts.test };
+      return {
+        segment: { ...found, ...size, ...figure, train, observed: evaluation.observed },
+        rows,
+        pickedFrom,
+      };
+    },
+  );
 }

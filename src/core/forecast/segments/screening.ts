@@ -2,7 +2,7 @@
 import { type DataColumn, isNumeric } from '../../table/dataset';
 import { mean, variance } from '../../numeric/summary';
 import type { PerSide, Side } from '../../sides';
-import type { Losses } from './estimate';
+import type { RatioLoss } from '../forecast';
 
 /** Rules use a handful of columns, so this leaves ample room. */
 const MOST_COLUMNS = 40;
@@ -58,10 +58,10 @@ function standardised(values: Float64Array): Float64Array {
 export function screenColumns(
   inputs: DataColumn[],
   rows: PerSide<Uint32Array>,
-  losses: Losses,
+  { loss }: RatioLoss,
 ): DataColumn[] {
   if (inputs.length <= MOST_COLUMNS) return inputs;
-  const [train, test] = [losses.loss, losses.expectedLoss.test].map(standardised);
+  const [train, test] = [loss.actual.train, loss.expected.test].map(standardised);
   return inputs
     .map((column) => ({
       column,

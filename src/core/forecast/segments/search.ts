@@ -10,7 +10,8 @@ export interface Search {
   /** From `termsOf`. Rows are numbered as there. */
   terms: Float64Array;
   estimate: (sums: Float64Array) => SliceEstimate;
-  /** All the rows as one slice. */
+  /** The sums over all the rows, and those rows as one slice. */
+  totals: Float64Array;
   whole: SliceEstimate;
   /** The z that chance alone seldom reaches among all rules of one condition, and among all of two. */
   limits: [number, number];
@@ -18,14 +19,18 @@ export interface Search {
 
 export type Rule = { column: BinnedColumn; condition: Condition }[];
 
+/** What a search is for. A plain slice has one condition, and may hold most of the rows. */
+export type Goal = Segment['why'] | 'plain';
+
 interface Candidate {
   rule: Rule;
   slice: SliceEstimate;
+  standing: Standing;
   score: number;
 }
 
 interface Standing {
-  /** What the slice's loss is compared with: the whole test loss, or its own training loss. */
+  /** What the slice's loss is compared with: that of the other test rows, or its own training loss. */
   ratio: number;
   z: number;
   limit: number;
@@ -33,7 +38,7 @@ interface Standing {
 
 export const FEWEST_ROWS = 10;
 /** Smaller slices are not worth a line, and larger ones are the rule rather than the exception. */
-const [LEAST_SHARE, MOST_SHARE] = [0.02, 0.5];
+const [LEAST_SHARE, MOST_SHARE, MOST_PLAIN_SHARE] = [0.02, 1 / 2, 2 / 3];
 /** A loss under this many times the rest is not worth a line, however many rows show it. */
 const LEAST_RATIO = 1.3;
 /** How many first conditions are narrowed, and by what factor a second one must raise the score. */
@@ -54,22 +59,27 @@ export function sumsOver(terms: Float64Array, rows: Uint32Array): Float64Array {
 }
 
 export function standingOf(
-  { whole, limits }: Search,
-  slice: SliceEstimate,
-  why: Segment['why'],
+  { estimate, totals, whole, limits }: Search,
+  sums: Float64Array,
+  goal: Goal,
   conditions = 1,
 ): Standing {
-  const limit = limits[conditions - 1];
-  const measured = slice.trainRows >= FEWEST_ROWS;
-  // With hardly any training rows there was no noise for the search to pick up.
-  if (why === 'worst') {
-    const ratio = slice.testLoss / whole.testLoss;
-    return { ratio, z: Math.log(ratio) / slice.error, limit: measured ? limit : Z_90 };
+  const [slice, limit] = [estimate(sums), limits[conditions - 1]];
+  const measured = slice.knownRows >= FEWEST_ROWS;
+  // With hardly any known rows there was no noise for the search to pick up.
+  if (goal !== 'rise') {
+    const rest = estimate(totals.map((total, k) => total - sums[k]));
+    const ratio = slice.testLoss / rest.testLoss;
+    return {
+      ratio,
+      z: Math.log(ratio) / Math.hypot(slice.error, rest.error),
+      limit: measured ? limit : Z_90,
+    };
   }
   // A few training rows can be easy by luck, so the forecast itself must rise too.
-  const rise = measured ? Math.min(slice.testLoss / slice.trainLoss, slice.forecastRise) : 1;
+  const rise = measured ? Math.min(slice.testLoss / slice.knownLoss, slice.forecastRise) : 1;
   return {
-    ratio: rise / Math.max(1, whole.testLoss / whole.trainLoss),
+    ratio: rise / Math.max(1, whole.testLoss / whole.knownLoss),
     z: Math.log(rise) / slice.error,
     limit,
   };
@@ -80,29 +90,31 @@ export function standsOut({ ratio, z, limit }: Standing): boolean {
 }
 
 /** A regression tree's criterion, excess·√(share/(1 − share)), on an excess one standard error below its estimate. */
-function scoreOf(search: Search, slice: SliceEstimate, why: Segment['why']): number {
-  const share = slice.testRows / search.whole.testRows;
-  if (slice.testRows < FEWEST_ROWS || share < LEAST_SHARE || share > MOST_SHARE) return 0;
-  const excess = slice.testLoss * (Math.exp(-slice.error) - 1 / standingOf(search, slice, why).ratio);
-  return excess * Math.sqrt(share / (1 - share)) || 0;
+function scoreOf(search: Search, sums: Float64Array, goal: Goal): number {
+  const [slice, { whole }] = [search.estimate(sums), search];
+  const [share, mass] = [slice.testRows / whole.testRows, slice.testSize / whole.testSize];
+  if (slice.testRows < FEWEST_ROWS || share < LEAST_SHARE) return 0;
+  if (share > (goal === 'plain' ? MOST_PLAIN_SHARE : MOST_SHARE) || !(mass < 1)) return 0;
+  const usual = goal === 'rise' ? slice.testLoss / standingOf(search, sums, goal).ratio : whole.testLoss;
+  return (slice.testLoss * Math.exp(-slice.error) - usual) * Math.sqrt(mass / (1 - mass)) || 0;
 }
 
 /** For each column, the best condition to add to `rule`, whose rows these are. Best first. */
-function extensions(search: Search, rule: Rule, rows: Uint32Array, why: Segment['why']): Candidate[] {
-  const { terms } = search;
+function extensions(search: Search, rule: Rule, rows: Uint32Array, goal: Goal): Candidate[] {
   const sums = new Float64Array(SUMS);
   const below = new Float64Array(SUMS * (MOST_BINS + 1));
   const found = search.columns.flatMap((column) => {
     below.fill(0);
-    addByBin(below, terms, rows, column.bins);
+    addByBin(below, search.terms, rows, column.bins);
     for (let at = SUMS; at < below.length; at++) below[at] += below[at - SUMS];
     let best: Candidate | undefined;
     for (const condition of column.conditions) {
       for (let k = 0; k < SUMS; k++)
         sums[k] = below[SUMS * (condition.last + 1) + k] - below[SUMS * condition.first + k];
-      const slice = search.estimate(sums);
-      const score = scoreOf(search, slice, why);
-      if (score > (best?.score ?? 0)) best = { rule: [...rule, { column, condition }], slice, score };
+      const score = scoreOf(search, sums, goal);
+      if (!(score > (best?.score ?? 0))) continue;
+      const standing = standingOf(search, sums, goal, rule.length + 1);
+      best = { rule: [...rule, { column, condition }], slice: search.estimate(sums), standing, score };
     }
     return best ?? [];
   });
@@ -110,10 +122,10 @@ function extensions(search: Search, rule: Rule, rows: Uint32Array, why: Segment[
 }
 
 /** The narrower slice, if it scores clearly higher and the rows that it drops have clearly less loss. */
-function narrowed(search: Search, wide: Candidate, rows: Uint32Array, why: Segment['why']): Candidate[] {
-  if (standingOf(search, wide.slice, why).z < Z_90) return [];
+function narrowed(search: Search, wide: Candidate, rows: Uint32Array, goal: Goal): Candidate[] {
+  if (wide.standing.z < Z_90) return [];
   const inside = rowsIn(wide.rule, rows);
-  const narrow = extensions(search, wide.rule, inside, why).at(0);
+  const narrow = extensions(search, wide.rule, inside, goal).at(0);
   if (!narrow || narrow.score < LEAST_GAIN * wide.score) return [];
   const kept = sumsOver(search.terms, rowsIn(narrow.rule, inside));
   const dropped = search.estimate(sumsOver(search.terms, inside).map((total, k) => total - kept[k]));
@@ -123,10 +135,11 @@ function narrowed(search: Search, wide: Candidate, rows: Uint32Array, why: Segme
 }
 
 /** The rules that stand out among these rows, best first. */
-export function searchRules(search: Search, rows: Uint32Array, why: Segment['why']): Rule[] {
-  const singles = extensions(search, [], rows, why);
-  return [...singles, ...singles.slice(0, BEAM).flatMap((wide) => narrowed(search, wide, rows, why))]
-    .filter(({ rule, slice }) => standsOut(standingOf(search, slice, why, rule.length)))
+export function searchRules(search: Search, rows: Uint32Array, goal: Goal): Rule[] {
+  const singles = extensions(search, [], rows, goal);
+  const wide = goal === 'plain' ? [] : singles.slice(0, BEAM);
+  return [...singles, ...wide.flatMap((one) => narrowed(search, one, rows, goal))]
+    .filter(({ standing }) => standsOut(standing))
     .sort((a, b) => b.score - a.score)
     .map(({ rule }) => rule);
 }

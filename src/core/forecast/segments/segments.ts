@@ -1,16 +1,20 @@
-// The few readable slices of the test rows where the loss will be worst, or will rise most. Each is sought among
-// the rows that the earlier ones leave, and then measured on all the rows that its rule holds for.
+// The few readable slices of the test rows where the loss is worst, or will rise most. Each is sought among the
+// rows that the earlier ones leave, and then measured on all the rows that its rule holds for.
 import type { DataColumn } from '../../table/dataset';
+import type { Folds } from '../../table/folds/folds';
 import { indicesBetween, indicesWhere } from '../../numeric/buffers';
+import { Z_90 } from '../../numeric/distributions';
 import { sampleIndices, seededRandom } from '../../numeric/random';
 import { mean } from '../../numeric/summary';
-import type { PerSide } from '../../sides';
+import type { PerSide, Side } from '../../sides';
+import type { RatioLoss } from '../forecast';
 import type { Segment } from '../result';
-import { binColumn } from './conditions';
-import { isErrorRate, type Losses, searchLimit, sliceEstimator, sliceInterval, termsOf } from './estimate';
+import { type BinnedColumn, binColumn } from './conditions';
+import { type Losses, searchLimit, selectionStretch, sliceEstimator, termsOf } from './estimate';
 import { screenColumns } from './screening';
 import {
   FEWEST_ROWS,
+  type Goal,
   rowsIn,
   type Rule,
   type Search,
@@ -20,91 +24,134 @@ import {
   sumsOver,
 } from './search';
 
-interface SegmentProblem extends Losses {
+export interface SegmentProblem {
   inputs: DataColumn[];
   /** Indices into the columns. The losses and weights have one entry for each. */
   rows: PerSide<Uint32Array>;
-  /** In the whole file, of which `rows.test` may be a sample. */
-  testRows: number;
+  /** One for each way in which the metric can be worse. */
+  losses: RatioLoss[];
+  /** Of the training rows. */
+  weights: Float64Array;
+  folds?: Folds;
   seed: number;
 }
 
-const MOST_SEGMENTS = { worst: 3, rise: 2 };
-const ROWS_FOR_CUTS = 1000;
-/** The share of the smaller of two segments that the other may hold too. */
-const MOST_OVERLAP = 0.5;
-
-function prepareSearch(problem: SegmentProblem, all: Uint32Array): Search {
-  const { inputs, rows, seed } = problem;
-  const sample = sampleIndices(rows.test.length, ROWS_FOR_CUTS, seededRandom(seed, 'segments')).map(
-    (k) => rows.test[k],
-  );
-  // By name, so that a tie does not depend on the order of the columns.
-  const named = inputs.toSorted((a, b) => (a.name < b.name ? -1 : 1));
-  const columns = screenColumns(named, rows, problem).map((column) => binColumn(column, rows, sample));
-  const [terms, estimate] = [termsOf(problem), sliceEstimator(problem)];
-  // The columns that were screened out had their chance too.
-  const count = inputs.length * mean(columns.map(({ conditions }) => conditions.length));
-  const limits: Search['limits'] = [searchLimit(count), searchLimit(count ** 2 / 2)];
-  return { columns, terms, estimate, whole: estimate(sumsOver(terms, all)), limits };
+export interface FoundSegment extends Pick<Segment, 'rule' | 'columns' | 'why'> {
+  /** For any row of the files. */
+  holds: (side: Side, row: number) => boolean;
+  /** How many rules the test labels picked it from; 1 if they had no say. */
+  pickedFrom: number;
+  /** See `selectionStretch`. */
+  stretch: number;
 }
 
-/** Null where the rule's rows, those of earlier segments included, no longer stand out. */
-function describe(
-  search: Search,
-  rule: Rule,
-  rows: Uint32Array,
-  why: Segment['why'],
-  problem: SegmentProblem,
-): Segment | null {
-  const slice = search.estimate(sumsOver(search.terms, rows));
-  const standing = standingOf(search, slice, why, rule.length);
-  if (!standsOut(standing)) return null;
-  const share = slice.testRows / search.whole.testRows;
-  const count = Math.round(share * problem.testRows);
-  const { estimate, low, high } = sliceInterval(slice, count, standing.z, standing.limit);
-  const ceiling = isErrorRate(problem.loss) ? 1 : Infinity;
+/** Each goal in turn, until so many segments are listed. The plain slice is sought among all the rows. */
+const GOALS: [Goal, number][] = [
+  ['worst', 3],
+  ['rise', 5],
+  ['plain', 6],
+];
+const MOST_TRIES = 3;
+const ROWS_FOR_CUTS = 1000;
+/** The share of the smaller of two segments that the other may hold too; for a plain slice, of the larger. */
+const MOST_OVERLAP = 0.5;
+
+function binColumns({ inputs, rows, losses, seed }: SegmentProblem): BinnedColumn[] {
+  const random = seededRandom(seed, 'segments');
+  const sample = sampleIndices(rows.test.length, ROWS_FOR_CUTS, random).map((k) => rows.test[k]);
+  // By name, so that a tie does not depend on the order of the columns.
+  const named = inputs.toSorted((a, b) => (a.name < b.name ? -1 : 1));
+  return screenColumns(named, rows, losses[0]).map((column) => binColumn(column, rows, sample));
+}
+
+/** The test labels have the first word, where there are enough of them to search. */
+function evidenceOf({ losses, weights, folds }: SegmentProblem): Losses[] {
+  const { test } = losses[0].loss.actual;
+  const labelled = test.filter((loss) => !Number.isNaN(loss)).length >= 2 * FEWEST_ROWS;
+  return [
+    ...(labelled
+      ? losses.map((one) => ({ ...one, known: 'test' as const, weights: test.map(() => 1) }))
+      : []),
+    ...losses.map((one) => ({ ...one, known: 'train' as const, weights, folds })),
+  ];
+}
+
+function describe(rule: Rule): Pick<FoundSegment, 'rule' | 'columns' | 'holds'> {
   return {
     rule: rule.map(({ condition }) => condition.text).join(' and '),
     columns: [...new Set(rule.map(({ column }) => column.name))],
-    rows: count,
-    share,
-    estimate: Math.min(estimate, ceiling),
-    low: Math.min(low, ceiling),
-    high: Math.min(high, ceiling),
-    train: slice.trainRows >= FEWEST_ROWS ? slice.trainLoss : null,
-    why,
+    holds: (side, row) =>
+      rule.every(({ column, condition: { first, last } }) => {
+        const bin = column.binOf(side, row);
+        return bin >= first && bin <= last;
+      }),
   };
 }
 
-/** Figures are mean losses. Test labels are never read. */
-export function findSegments(problem: SegmentProblem): Segment[] {
-  const trainRows = problem.rows.train.length;
-  if (problem.inputs.length === 0 || Math.min(trainRows, problem.rows.test.length) < 2 * FEWEST_ROWS)
-    return [];
-  const all = indicesBetween(0, trainRows + problem.rows.test.length);
-  const search = prepareSearch(problem, all);
-  const found: { rule: Rule; testRows: number; segment: Segment }[] = [];
+/** `measure` gives a segment's figures, or null where they show that it is not worth listing. */
+export function findSegments<Measured>(
+  problem: SegmentProblem,
+  measure: (found: FoundSegment) => Measured | null,
+): Measured[] {
+  const { inputs, rows } = problem;
+  const trainRows = rows.train.length;
+  if (inputs.length === 0 || Math.min(trainRows, rows.test.length) < 2 * FEWEST_ROWS) return [];
+  const all = indicesBetween(0, trainRows + rows.test.length);
+  const [columns, evidence] = [binColumns(problem), evidenceOf(problem)];
+  // The columns that were screened out had their chance too.
+  const count = inputs.length * mean(columns.map(({ conditions }) => conditions.length));
+  const looks = evidence.length * GOALS.length;
+  const limits: Search['limits'] = [searchLimit(looks * count), searchLimit((looks * count ** 2) / 2)];
+  const searches = evidence.map((losses) => {
+    const [terms, estimate] = [termsOf(losses), sliceEstimator(losses)];
+    const totals = sumsOver(terms, all);
+    return { columns, terms, estimate, totals, whole: estimate(totals), limits, known: losses.known };
+  });
+  const found: { rule: Rule; testRows: number; measured: Measured }[] = [];
   const taken = new Uint8Array(all.length);
 
-  function accept(rule: Rule, why: Segment['why']): boolean {
-    const rows = rowsIn(rule, all);
-    const test = rows.filter((row) => row >= trainRows);
-    const overlaps = found.some(
-      (earlier) => rowsIn(earlier.rule, test).length > MOST_OVERLAP * Math.min(test.length, earlier.testRows),
+  /** A wide slice may be bad only for the listed segments that it holds. */
+  function isWorseByItself(search: Search, own: Uint32Array): boolean {
+    const [sums, totals] = [own, all].map((some) =>
+      sumsOver(
+        search.terms,
+        some.filter((row) => !taken[row]),
+      ),
     );
-    const segment = overlaps ? null : describe(search, rule, rows, why, problem);
-    if (!segment) return false;
-    found.push({ rule, testRows: test.length, segment });
-    for (const row of rows) taken[row] = 1;
+    return standsOut({ ...standingOf({ ...search, totals }, sums, 'plain'), limit: Z_90 });
+  }
+
+  function accept(search: (typeof searches)[number], rule: Rule, goal: Goal): boolean {
+    const own = rowsIn(rule, all);
+    const test = own.filter((row) => row >= trainRows);
+    const sizeOf = goal === 'plain' ? Math.max : Math.min;
+    const overlaps = found.some(
+      (earlier) => rowsIn(earlier.rule, test).length > MOST_OVERLAP * sizeOf(test.length, earlier.testRows),
+    );
+    // With the rows of earlier segments, it may no longer stand out.
+    const standing = standingOf(search, sumsOver(search.terms, own), goal, rule.length);
+    if (overlaps || !standsOut(standing) || (goal === 'plain' && !isWorseByItself(search, own))) return false;
+    const measured = measure({
+      ...describe(rule),
+      why: goal === 'rise' ? goal : 'worst',
+      pickedFrom: search.known === 'test' ? count ** rule.length : 1,
+      stretch: selectionStretch(standing.z, standing.limit),
+    });
+    if (measured === null) return false;
+    found.push({ rule, testRows: test.length, measured });
+    for (const row of own) taken[row] = 1;
     return true;
   }
 
-  for (const why of ['worst', 'rise'] as const) {
-    for (let count = 0; count < MOST_SEGMENTS[why]; count++) {
-      const left = indicesWhere(all.length, (row) => !taken[row]);
-      if (!searchRules(search, left, why).some((rule) => accept(rule, why))) break;
+  for (const [goal, most] of GOALS) {
+    for (const search of searches.filter(({ known }) => goal !== 'rise' || known === 'train')) {
+      const left = (): Uint32Array => indicesWhere(all.length, (row) => goal === 'plain' || !taken[row]);
+      const findsOne = (): boolean =>
+        searchRules(search, left(), goal)
+          .slice(0, goal === 'plain' ? 1 : MOST_TRIES)
+          .some((rule) => accept(search, rule, goal));
+      while (found.length < most && findsOne() && goal !== 'plain');
     }
   }
-  return found.map(({ segment }) => segment);
+  return found.map(({ measured }) => measured);
 }

@@ -1,4 +1,5 @@
 // One batch through the stages of an analysis, as far as the monitor needs them. It reads no file of labels.
+import { slicesOf } from '../../forecast/parts/slices';
 import { segmentsOf } from '../../forecast/segments/in-metric';
 import { usersModel } from '../../forecast/scored-model';
 import type { Sources } from '../../formats/source';
@@ -13,16 +14,17 @@ import { Run } from '../run';
 
 async function forecastedOf(
   run: Run,
-  { batch, all, leader, rowMetric }: Forecasts,
-  { outcome }: Question,
+  { batch, study, all, leader }: Forecasts,
+  { outcome, metric, by, testLabels }: Question,
 ): Promise<Forecasted> {
   const { inputs, predictions } = batch.dataset;
   const { forecast } = leader;
   const models =
     predictions.length > 0 ? predictions.map((one) => usersModel(one, outcome)) : [forecast.model];
   const segments = batch.shift.detected
-    ? await run.detail('segments', segmentsOf, { inputs, forecast, rowMetric, seed: run.options.seed })
+    ? await run.detail('segments', segmentsOf, { inputs, study, leader, metric, testLabels })
     : null;
+  const sliced = by && (await run.detail('slices', slicesOf, { column: by, study, all: [leader] }));
   return {
     outcome,
     models: models.map((model) => {
@@ -30,8 +32,8 @@ async function forecastedOf(
       return { model, rows: own?.forecast.testRows ?? 0, evaluations: own?.evaluations ?? [] };
     }),
     sample: forecast.scored.test,
-    slices: [],
-    segment: segments?.find(({ why }) => why === 'rise')?.rule ?? null,
+    slices: sliced?.slices.map((slice, k) => ({ ...slice, rows: sliced.parts[k].rows.test })) ?? [],
+    segment: segments?.find(({ segment }) => segment.why === 'rise')?.segment.rule ?? null,
   };
 }
 

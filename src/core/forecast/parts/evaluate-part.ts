@@ -1,0 +1,81 @@
+// A model's evaluations on some of the rows, made just as those of all the rows are.
+import { indicesWhere } from '../../numeric/buffers';
+import type { MetricId } from '../../options';
+import { type PerSide, perSide } from '../../sides';
+import { evaluate, type Evaluated, type Labels, withheldForecast } from '../evaluate';
+import type { ModelForecast } from '../forecast';
+import { labelledRows } from '../labels/labelled-rows';
+import type { Evaluation } from '../result';
+import { hasScore, type KnownRows, measureKnown, pickKnown, type Study } from '../scored-model';
+
+/** The positions in `all` of those of `some` that it holds. Both ascend. */
+function positionsOf(some: Uint32Array, all: Uint32Array): Uint32Array {
+  let low = 0;
+  const positions = some.map((row) => {
+    for (let high = all.length; low < high;) {
+      const middle = (low + high) >> 1;
+      if (all[middle] < row) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  });
+  return indicesWhere(some.length, (k) => all[positions[k]] === some[k]).map((k) => positions[k]);
+}
+
+/** The labelled rows keep the weights of the draw that they came from. */
+function labelsWithin(study: Study, forecast: ModelForecast, known: KnownRows, whole: Labels): Labels {
+  const labelled = labelledRows(study, forecast, known);
+  const weightOf = new Map(Array.from(whole.labelled.rows, (row, k) => [row, whole.weights[k]]));
+  return {
+    known,
+    labelled,
+    weights: Float64Array.from(labelled.rows, (row) => weightOf.get(row) ?? 1),
+    representative: whole.representative,
+    terms:
+      known.rows.length < forecast.testRows ? forecast.metrics.map(({ termsOf }) => termsOf(labelled)) : [],
+  };
+}
+
+interface PartSettings {
+  only?: MetricId;
+  /** A factor on the interval's good side, for a part that was picked for looking bad. */
+  stretch?: number;
+}
+
+/** `rows` are among each side's rows used, ascending. */
+export function evaluatePart(
+  study: Study,
+  { forecast: whole, training, evidence }: Evaluated,
+  rows: PerSide<Uint32Array>,
+  { only, stretch = 1 }: PartSettings = {},
+): Evaluation[] {
+  const { model, scored } = whole;
+  const places = perSide((side) => positionsOf(rows[side], scored[side].rows));
+  const testRows = rows.test.filter((row) => hasScore(model.scores.test, row)).length;
+  const trained = pickKnown(training, positionsOf(rows.train, training.rows));
+  const known =
+    evidence.labels && pickKnown(evidence.labels.known, positionsOf(rows.test, evidence.labels.known.rows));
+  if (places.test.length === 0) {
+    const metrics = whole.metrics.map(({ metric }) => metric).filter(({ id }) => id === (only ?? id));
+    return metrics.map((metric) => {
+      const value = known && measureKnown(metric, model, known);
+      const observed = known && value !== null ? { value, rows: known.rows.length } : null;
+      return {
+        model: model.name,
+        metric: metric.id,
+        train: measureKnown(metric, model, trained),
+        forecast: withheldForecast('None of these rows is among those that the forecast is made from.'),
+        observed,
+        combined:
+          observed?.rows === testRows
+            ? { estimate: observed.value, low: observed.value, high: observed.value }
+            : null,
+      };
+    });
+  }
+  const part = whole.within({ places, testRows }, only);
+  const forecast = { ...part, metrics: part.metrics.map((one) => ({ ...one, sd: stretch * one.sd })) };
+  const labels =
+    evidence.labels && known?.rows.length ? labelsWithin(study, forecast, known, evidence.labels) : null;
+  return evaluate(forecast, trained, { ...evidence, labels });
+}
