@@ -10,6 +10,7 @@ from typing import Any
 
 import pyarrow as pa
 
+from ._errors import InputError
 from ._frames import Table, is_a
 
 MATCHED = "covshift_matched"
@@ -108,8 +109,8 @@ class Spark(Engine):
         # Spark 3 has no public way to Arrow, and `toPandas` would lose the times' zones.
         from pyspark.sql.pandas.types import to_arrow_schema
 
-        if hasattr(self.rows, "_to_table"):
-            return self.rows._to_table()[0]
+        if not hasattr(self.rows, "_collect_as_arrow"):
+            raise InputError("A DataFrame of Spark Connect needs pyspark 4.0 or later.")
         batches = self.rows._collect_as_arrow()
         return pa.Table.from_batches(batches, None if batches else to_arrow_schema(self.rows.schema))
 
