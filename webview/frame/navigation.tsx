@@ -13,7 +13,8 @@ export function useGoTo(): (id: string) => void {
     const section = document.getElementById(id);
     if (section?.querySelector(':scope > details.whole') && !memory.open.includes(id))
       remember({ open: [...memory.open, id] });
-    section?.scrollIntoView();
+    // In a notebook the page is a frame, and the notebook around it should stay where it is.
+    section?.scrollIntoView({ container: 'nearest' } as ScrollIntoViewOptions);
     document.getElementById(`${id}-title`)?.focus({ preventScroll: true });
   };
 }
