@@ -1,5 +1,6 @@
 // Captions for the codes that the report and the options hold.
 import type { Role } from '../src/core/table/dataset';
+import type { ClassesReport } from '../src/core/forecast/result';
 import { formatNumber } from '../src/core/format';
 import { METRIC_BY_ID } from '../src/core/metrics/catalog';
 import type { ColumnType, MetricId, Options, WEIGHT_METHODS } from '../src/core/options';
@@ -9,8 +10,16 @@ import type { Choice } from './ui/toolkit';
 
 export const SIDE_NAMES: Record<Side, string> = { train: 'Training', test: 'Test' };
 
-/** For figures whose test side is expected, not counted. */
-export const FORECAST_SIDE_NAMES: Record<Side, string> = { train: 'Training', test: 'Forecast' };
+const SOURCE_NAMES: Record<ClassesReport['source'], string> = {
+  forecast: 'Forecast',
+  combined: 'With labels',
+  observed: 'Observed',
+};
+
+/** The test side is named for what its figures rest on. */
+export function sideNames({ source }: Pick<ClassesReport, 'source'>): Record<Side, string> {
+  return { train: 'Training', test: SOURCE_NAMES[source] };
+}
 
 export const ROLE_NAMES: Record<Role, string> = {
   input: 'Input',

@@ -15,5 +15,5 @@ export const metricCell = (metric: MetricId, value: Figure): string =>
 
 export function intervalCell(metric: MetricId, interval: { low: Figure; high: Figure } | null): string {
   const ends = [interval?.low, interval?.high].map((end) => metricCell(metric, end));
-  return ends.includes('') ? '' : ends.join(' to ');
+  return ends.includes('') || interval?.low === interval?.high ? '' : ends.join(' to ');
 }

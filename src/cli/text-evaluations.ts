@@ -4,13 +4,23 @@ import { formatCount, formatPercent, plural, quoteColumn } from '../core/format'
 import { formatDifference, METRIC_BY_ID } from '../core/metrics/catalog';
 import type { MetricId } from '../core/options';
 import type { Report } from '../core/report/report';
-import { modelName, STANDING_NAMES } from '../core/report/terms';
+import { capitalized, leadOf, modelName, sliceName, STANDING_NAMES } from '../core/report/terms';
 import { shorten } from './terminal';
 import { intervalCell, LONGEST_NAME, metricCell } from './text-cells';
 import { grid, paragraph, section } from './text-layout';
 
 /** Shown beside the leading metric; `--details` has them all. */
-const USUAL_METRICS: MetricId[] = ['rmse', 'mae', 'accuracy', 'auc', 'f1'];
+const USUAL_METRICS: MetricId[] = [
+  'rmse',
+  'mae',
+  'r2',
+  'bias',
+  'accuracy',
+  'auc',
+  'f1',
+  'cost',
+  'precision-at-top',
+];
 const CLASSES_SHOWN = 10;
 const LONGEST_RULE = 44;
 
@@ -52,7 +62,7 @@ export function evaluationSection({ evaluations, lead }: Report): string[] {
 /** With many classes, those whose share moves most. */
 export function classesSection({ classes }: Report): string[] {
   if (!classes) return [];
-  const { names, train, test } = classes;
+  const { names, train, test, observed, source } = classes;
   const change = (k: number): number => Math.abs(test[k].estimate - train[k]);
   const shown = [...names.keys()]
     .sort((a, b) => change(b) - change(a))
@@ -62,10 +72,19 @@ export function classesSection({ classes }: Report): string[] {
     shorten(names[k], LONGEST_NAME),
     formatPercent(train[k]),
     formatPercent(test[k].estimate),
-    `${formatPercent(test[k].low)} to ${formatPercent(test[k].high)}`,
+    observed ? '' : `${formatPercent(test[k].low)} to ${formatPercent(test[k].high)}`,
   ]);
   return section('Class shares', [
-    ...grid(['class', 'training', 'forecast', '90% interval'], rows, [1, 2, 3]),
+    ...grid(
+      [
+        'class',
+        'training',
+        observed ? 'observed' : source === 'forecast' ? source : 'with labels',
+        '90% interval',
+      ],
+      rows,
+      [1, 2, 3],
+    ),
     ...paragraph(
       names.length > shown.length && `… and ${formatCount(names.length - shown.length)} that move less.`,
     ),
@@ -88,7 +107,39 @@ export function comparisonSection({ comparison }: Report): string[] {
   );
 }
 
-export function segmentsSection({ segments, segmentMetric: metric }: Report): string[] {
+/** What the test rows' figures rest on. */
+function sourceOf(report: Report): string {
+  const combined = leadOf(report)?.combined;
+  return !combined ? 'forecast' : combined.low < combined.high ? 'with labels' : 'observed';
+}
+
+/** The leading model, in the leading metric or in `each` of its metrics. */
+export function slicesSections(report: Report, each: boolean): string[][] {
+  const { slices, evaluations, lead } = report;
+  const shown = evaluations.filter(
+    ({ model, metric }) => model === lead?.model && (each || metric === lead.metric),
+  );
+  return shown.map(({ model, metric }) => {
+    const rows = slices.flatMap((slice) =>
+      slice.evaluations
+        .filter((one) => one.model === model && one.metric === metric)
+        .map(({ train, forecast, combined }) => [
+          shorten(sliceName(slice), LONGEST_NAME),
+          formatCount(slice.rows),
+          metricCell(metric, train),
+          metricCell(metric, (combined ?? forecast).estimate),
+          intervalCell(metric, combined ?? forecast),
+        ]),
+    );
+    return section(
+      `${capitalized(METRIC_BY_ID[metric].name)} for each ${quoteColumn(slices.at(0)?.column ?? '')}`,
+      grid(['value', 'test rows', 'training', sourceOf(report), '90% interval'], rows, [1, 2, 3, 4]),
+    );
+  });
+}
+
+export function segmentsSection(report: Report): string[] {
+  const { segments, segmentMetric: metric } = report;
   if (!metric) return [];
   const rows = segments.map((segment) => [
     shorten(segment.rule.replaceAll('`', ''), LONGEST_RULE),
@@ -99,7 +150,7 @@ export function segmentsSection({ segments, segmentMetric: metric }: Report): st
   ]);
   return section(
     `Segments to watch, by ${METRIC_BY_ID[metric].name}`,
-    grid(['segment', 'test rows', 'training', 'forecast', '90% interval'], rows, [1, 2, 3, 4]),
+    grid(['segment', 'test rows', 'training', sourceOf(report), '90% interval'], rows, [1, 2, 3, 4]),
   );
 }
 

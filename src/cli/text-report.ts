@@ -10,6 +10,7 @@ import {
   comparisonSection,
   evaluationSection,
   segmentsSection,
+  slicesSections,
   timelineSection,
 } from './text-evaluations';
 import { bullet, paragraph, section, wrap } from './text-layout';
@@ -48,6 +49,7 @@ export function textReport(report: Report, parts: TextParts): string {
     wrap(headline).map((line) => styled('bold', styled(LEVEL_STYLES[level], line))),
     ...answers.map(({ question, sentences }) => section(question, paragraph(sentences.join(' ')))),
     evaluationSection(report),
+    ...slicesSections(report, parts.details),
     classesSection(report),
     columnsSection(report, parts.details),
     comparisonSection(report),

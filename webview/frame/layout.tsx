@@ -11,6 +11,7 @@ import { Files } from '../parts/overview/files';
 import { Overview } from '../parts/overview/overview';
 import { rowsSection } from '../parts/rows';
 import { Settings } from '../parts/settings/settings';
+import { slicesSection } from '../parts/slices';
 import { theorySection } from '../parts/theory/section';
 import { timelineSection } from '../parts/timeline';
 import '../styles/base.css';
@@ -25,6 +26,7 @@ import { Contained, ReportSection, SectionFrame } from './section';
 const SECTIONS = [
   columnsSection,
   forecastSection,
+  slicesSection,
   classesSection,
   modelsSection,
   rowsSection,

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import type { Comparison } from '../../src/core/forecast/result';
-import { formatPercent, listWords } from '../../src/core/format';
+import { formatNumber, formatPercent, listWords } from '../../src/core/format';
 import type { ModelReport, Retraining } from '../../src/core/learners/ridge/result';
 import { formatDifference } from '../../src/core/metrics/catalog';
 import { modelOf, predictionsOf, type MetricId } from '../../src/core/options';
@@ -18,7 +18,8 @@ function standingText(metric: MetricId, { standing, difference }: Comparison['mo
   const name = capitalized(STANDING_NAMES[standing]);
   if (!difference) return name;
   const signed = (value: number): string => (value < 0 ? '−' : '+') + formatDifference(metric, value);
-  return `${name}: ${signed(difference.estimate)} (${signed(difference.low)} to ${signed(difference.high)})`;
+  const { estimate, low, high } = difference;
+  return `${name}: ${signed(estimate)}${low < high ? ` (${signed(low)} to ${signed(high)})` : ''}`;
 }
 
 function Ranking({ comparison: { metric, models } }: { comparison: Comparison }): VNode {
@@ -30,7 +31,11 @@ function Ranking({ comparison: { metric, models } }: { comparison: Comparison })
   return (
     <Topic
       title={`${metricTitle(metric)} of each model on the test rows`}
-      purpose="Best first, with 90% intervals. Differences are taken row by row, so they are surer than overlapping intervals suggest."
+      purpose={
+        models.every(({ low, high }) => low === high)
+          ? 'Best first, as the labels show.'
+          : 'Best first, with 90% intervals. Differences are taken row by row, so they are surer than overlapping intervals suggest.'
+      }
     >
       <MetricRanges
         label="Comparison of models"
@@ -76,20 +81,21 @@ function makeUp({ kind, members }: ModelReport): string {
 }
 
 function RetrainingGain({ gain, low, high }: Retraining): VNode {
-  const change = (saved: number): string => (saved > 0 ? '−' : '+') + formatPercent(Math.abs(saved));
+  const change = (saved: number): string =>
+    (saved > 0 ? '−' : '+') + `${formatNumber(100 * Math.abs(saved), 2)}%`;
   return (
     <Topic
       title="Retraining with the weights"
       purpose="The weights favour training rows that resemble the test rows."
     >
       <Sentence
-        text={`The test loss would change by ${change(gain)} (90% interval ${change(high)} to ${change(low)}).`}
+        text={`If your model has no weights yet, and gains as ours does, the test loss would change by ${change(gain)} (90% interval ${change(high)} to ${change(low)}).`}
       />
     </Topic>
   );
 }
 
-function Models({ report: { comparison, model, retraining } }: WithReport): VNode {
+function Models({ report: { comparison, model, retraining, data, relation } }: WithReport): VNode {
   const { host } = usePage();
   return (
     <div class="grid">
@@ -101,7 +107,9 @@ function Models({ report: { comparison, model, retraining } }: WithReport): VNod
             {model?.status === 'ok' ? <Sentence text={makeUp(model)} /> : <Reason of={model} />}
           </Topic>
         )}
-        {retraining && <RetrainingGain {...retraining} />}
+        {retraining && data.predictions.length > 0 && !relation?.changed && (
+          <RetrainingGain {...retraining} />
+        )}
       </div>
     </div>
   );

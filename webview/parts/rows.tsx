@@ -25,11 +25,17 @@ function Segments({
     const note = `${plural(rows, 'row')} (${formatPercent(share)}); ${before}`;
     return { label: <Prose text={rule} />, note, tone: 'test', estimate, low, high, training: train };
   });
-  if (whole) ranges.push({ ...whole.forecast, label: 'All test rows', tone: 'muted', training: whole.train });
+  if (whole)
+    ranges.push({
+      ...(whole.combined ?? whole.forecast),
+      label: 'All test rows',
+      tone: 'muted',
+      training: whole.train,
+    });
   return (
     <Topic
       title="Segments to watch"
-      purpose={`Where the forecast ${METRIC_BY_ID[metric].name} is worst, or worsens most. The ring is the same segment in training.`}
+      purpose={`Where ${METRIC_BY_ID[metric].name} is worst, or worsens most, ${whole?.combined ? 'given the labels' : 'by the forecast'}. The ring is the same segment in training.`}
     >
       <MetricRanges label="Segments" metric={metric} ranges={ranges} />
     </Topic>

@@ -74,7 +74,7 @@ export function RangeTable({ label, ranges, format, better }: RangeTableProps): 
             </td>
             <td class="numeric">
               <span class="estimate">{figureText(range.estimate ?? range.limit, format)}</span>
-              {typeof range.low === 'number' && typeof range.high === 'number' && (
+              {typeof range.low === 'number' && typeof range.high === 'number' && range.low < range.high && (
                 <div class="aside">{`${format(range.low)} to ${format(range.high)}`}</div>
               )}
             </td>

@@ -1,10 +1,10 @@
 // Which model to use, which slices to distrust, and what labels would tell.
-import { formatCount, formatNumber, formatPercent, listWords, plural } from '../format';
+import { formatCount, formatNumber, formatPercent, listWords, plural, quoteColumn } from '../format';
 import { formatDifference, formatMetric, METRIC_BY_ID, worseBy } from '../metrics/catalog';
 import { isWorse, sizeOfChange } from './change';
 import { intervalText } from './forecast-sentences';
 import { rangeMatters, type Situation } from './situation';
-import { capitalized, modelName } from './terms';
+import { capitalized, modelName, sliceName } from './terms';
 
 /** A lone model of the user's that is neither clearly best nor clearly beaten leaves nothing to choose. */
 export function comparisonSentence({ report: { comparison, data }, lead }: Situation): string | null {
@@ -80,13 +80,37 @@ export function segmentSentence({ report: { segments, segmentMetric: metric } }:
   return `Trust least the ${plural(worst.rows, 'row')} where ${worst.rule}: ${worst.low === worst.high ? `it has ${figure}` : `expect ${figure}`} there.`;
 }
 
+/** Slices with fewer test rows than this are too noisy to be named as the best or the worst. */
+const FEWEST_SLICE_ROWS = 20;
+
+export function slicesSentence({ report: { slices = [] }, lead }: Situation): string | null {
+  if (!lead) return null;
+  const { model, metric } = lead;
+  const ranked = slices
+    .filter(({ rows }) => rows >= FEWEST_SLICE_ROWS)
+    .flatMap((slice) => {
+      const own = slice.evaluations.find((one) => one.model === model && one.metric === metric);
+      const estimate = own?.combined?.estimate ?? own?.forecast.estimate ?? null;
+      return own && estimate !== null ? [{ ...slice, estimate, train: own.train }] : [];
+    })
+    .sort((a, b) => worseBy(metric, a.estimate, b.estimate));
+  if (ranked.length < 2) return null;
+  const [best, worst] = [ranked[0], ranked[ranked.length - 1]].map((slice) => {
+    const before = slice.train === null ? '' : ` (${formatMetric(metric, slice.train)} in training)`;
+    return `${formatMetric(metric, slice.estimate)} for ${quoteColumn(sliceName(slice))}${before}`;
+  });
+  const among = ranked.length < slices.length ? `, among slices of ${FEWEST_SLICE_ROWS} rows or more` : '';
+  const runs = lead.combined && lead.combined.low === lead.combined.high ? 'runs' : 'should run';
+  return `By ${quoteColumn(slices[0].column)}${among}, ${METRIC_BY_ID[metric].name} ${runs} from ${best} to ${worst}.`;
+}
+
 export function noWeakRowsSentence({
-  report: { shift, segments },
+  report: { shift, segments, slices = [] },
   outsideShare,
   lead,
 }: Situation): string | null {
   if (!segments || segments.length > 0 || outsideShare > 0 || shift?.status !== 'ok') return null;
-  return `${lead ? 'No slice of the test rows stands out as worse, and no' : 'No'} more rows lie outside the training data than chance explains.`;
+  return `${lead && slices.length === 0 ? 'No slice of the test rows stands out as worse, and no' : 'No'} more rows lie outside the training data than chance explains.`;
 }
 
 export function labelsSentence(situation: Situation): string | null {

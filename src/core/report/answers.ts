@@ -45,7 +45,13 @@ const QUESTIONS: (Omit<Answer, 'sentences'> & { says: Say[] })[] = [
   {
     topic: 'error',
     question: 'How will the model do?',
-    says: [...HOW_IT_WILL_DO, ...WHY, forecast.positiveSentence, forecast.noForecastSentence],
+    says: [
+      ...HOW_IT_WILL_DO,
+      advice.slicesSentence,
+      ...WHY,
+      forecast.positiveSentence,
+      forecast.noForecastSentence,
+    ],
   },
   {
     topic: 'model',

@@ -1,6 +1,6 @@
 // The names and one-line explanations that the terminal, the panel and the editor share.
 import type { RelationReport } from '../checks/relation/result';
-import type { BoundReport, Comparison, Evaluation } from '../forecast/result';
+import type { BoundReport, Comparison, Evaluation, Slice } from '../forecast/result';
 import { formatNumber, formatPercent, listWords, quoteColumn } from '../format';
 import type { BasisName, Criterion, MetricId } from '../options';
 import type { PartialReport } from './report';
@@ -60,7 +60,7 @@ export const THEORY_TERMS = {
 } satisfies Record<string, Term>;
 
 export const STANDING_NAMES: Record<Comparison['models'][number]['standing'], string> = {
-  best: 'best forecast',
+  best: 'best',
   'cannot-tell': 'cannot tell from the best',
   worse: 'worse',
 };
@@ -72,6 +72,8 @@ export function modelName(model: string): string {
   if (model === 'ours') return 'our model';
   return model === 'baseline' ? 'a plain linear model' : `your model (${quoteColumn(model)})`;
 }
+
+export const sliceName = ({ value }: Pick<Slice, 'value'>): string => value || '(empty)';
 
 /** The leading model's evaluation, in the leading metric unless another is named. */
 export function leadOf(

@@ -14,12 +14,14 @@ interface ConfusionProps {
   names: string[];
   confusion: PerSide<number[][]>;
   testRows: number;
+  isObserved: boolean;
 }
 
-function Matrix({ names, confusion: { train, test }, testRows }: ConfusionProps): VNode {
+function Matrix({ names, confusion: { train, test }, testRows, isObserved }: ConfusionProps): VNode {
+  const title = `${isObserved ? 'Observed' : 'Expected'} confusion matrix`;
   const cell = (actual: number, predicted: number): VNode => {
     const share = test[actual][predicted];
-    const ofClass = share / test[actual].reduce((sum, one) => sum + one, 0);
+    const ofClass = share / test[actual].reduce((sum, one) => sum + one, 0) || 0;
     return (
       <div
         class={`cell tone-${actual === predicted ? 'green' : 'test'}`}
@@ -31,14 +33,11 @@ function Matrix({ names, confusion: { train, test }, testRows }: ConfusionProps)
     );
   };
   return (
-    <Topic
-      title="Expected confusion matrix"
-      purpose="Test rows, and their share of all rows: training → forecast."
-    >
+    <Topic title={title} purpose="Test rows, and their share of all rows: training → test.">
       <div class="confusion">
         <Scrolls label="Confusion matrix">
           <Table
-            label="Expected confusion matrix"
+            label={title}
             columns={[{ title: 'True class' }, ...names.map((name) => ({ title: `Predicted ${name}` }))]}
             rows={names.map((name, actual) => [
               name,
@@ -51,25 +50,23 @@ function Matrix({ names, confusion: { train, test }, testRows }: ConfusionProps)
   );
 }
 
-function Mistakes({ names, confusion: { train, test }, testRows }: ConfusionProps): VNode {
+function Mistakes({ names, confusion: { train, test }, testRows, isObserved }: ConfusionProps): VNode {
   const all = test
     .flatMap((shares, actual) => shares.map((share, predicted) => ({ actual, predicted, share })))
     .filter(({ actual, predicted, share }) => actual !== predicted && Math.round(share * testRows) > 0)
     .sort((a, b) => b.share - a.share);
+  const title = `${isObserved ? 'Observed' : 'Expected'} confusions`;
   const { items, pager } = usePaging(all, 10, 'mistakes');
   return (
-    <Topic
-      title="Expected confusions"
-      purpose="Each mistake that is expected in at least one test row, commonest first."
-    >
-      {all.length === 0 && <p>No one mistake is expected even once.</p>}
+    <Topic title={title} purpose="Each mistake that comes to at least one test row, commonest first.">
+      {all.length === 0 && <p>No one mistake comes to a whole row.</p>}
       {all.length > 0 && (
         <Table
-          label="Expected confusions"
+          label={title}
           columns={[
             { title: 'True class' },
             { title: 'Predicted' },
-            ...['Test rows', 'Share', 'In training'].map((title) => ({ title, numeric: true })),
+            ...['Test rows', 'Share', 'In training'].map((name) => ({ title: name, numeric: true })),
           ]}
           rows={items.map(({ actual, predicted, share }) => [
             <span class="name">{names[actual]}</span>,

@@ -2,7 +2,7 @@ import type { ClassesReport, OperatingPoint } from '../../../src/core/forecast/r
 import { formatNumber, formatPercent } from '../../../src/core/format';
 import { SIDES, type PerSide } from '../../../src/core/sides';
 import type { Axis, Handle, PlotSpec, Point, Series } from '../../charts/spec';
-import { FORECAST_SIDE_NAMES } from '../../wording';
+import { sideNames } from '../../wording';
 
 const DIAGONAL = [
   { x: 0, y: 0 },
@@ -17,7 +17,7 @@ function diagonal(label: string): Series {
   return { label, kind: 'line', tone: 'muted', dash: 'dotted', points: DIAGONAL };
 }
 
-export function calibrationPlot({ calibration, positive }: ClassesReport): PlotSpec | null {
+export function calibrationPlot({ calibration, positive, source }: ClassesReport): PlotSpec | null {
   if (!calibration) return null;
   return {
     title: 'Calibration',
@@ -27,7 +27,7 @@ export function calibrationPlot({ calibration, positive }: ClassesReport): PlotS
     series: [
       diagonal('Perfect'),
       ...SIDES.map((side): Series => ({
-        label: FORECAST_SIDE_NAMES[side],
+        label: sideNames({ source })[side],
         kind: 'line',
         tone: side,
         marked: true,
@@ -56,17 +56,18 @@ const CURVES = {
   },
 };
 
-/** Both sides' curves with the threshold marked. The forecast's marker can be dragged. */
+/** Both sides' curves with the threshold marked. The test side's marker can be dragged. */
 export function curvePlot(
   kind: keyof typeof CURVES,
   curves: PerSide<OperatingPoint[]>,
+  names: PerSide<string>,
   handle: Omit<Handle, 'path'>,
 ): PlotSpec {
   const { title, x, y, place } = CURVES[kind];
   const pathOf = (points: OperatingPoint[]): Point[] =>
     points.map((point) => ({ ...place(point), note: `Threshold ${formatNumber(point.threshold)}` }));
   const series = SIDES.flatMap((side): Series[] => {
-    const [label, points] = [FORECAST_SIDE_NAMES[side], pathOf(curves[side])];
+    const [label, points] = [names[side], pathOf(curves[side])];
     return [
       { label, tone: side, kind: 'line', points },
       {
@@ -81,7 +82,7 @@ export function curvePlot(
   });
   return {
     title,
-    description: `${y} against ${x.toLowerCase()} at each threshold, in training and as forecast.`,
+    description: `${y} against ${x.toLowerCase()} at each threshold, in training and on the test rows.`,
     x: shareAxis(x),
     y: shareAxis(y),
     series: kind === 'roc' ? [diagonal('Chance'), ...series] : series,

@@ -8,14 +8,19 @@ import { calibrationPlot } from './plots';
 import { ClassShares } from './shares';
 import { Threshold } from './threshold';
 
-function Classes({ report: { classes, data } }: WithReport): VNode | null {
+function Classes({ report }: WithReport): VNode | null {
+  const { classes, data, labelling } = report;
   if (!classes) return null;
-  const { names, confusion, curves, threshold, calibration } = classes;
+  const { names, confusion, curves, threshold, calibration, source } = classes;
+  const isObserved = source === 'observed';
+  const testRows = isObserved && labelling ? labelling.labelledRows : data.test.rows;
   return (
     <div class="stack roomy">
       <div class="grid">
         <ClassShares classes={classes} />
-        {confusion && <Confusion names={names} confusion={confusion} testRows={data.test.rows} />}
+        {confusion && (
+          <Confusion names={names} confusion={confusion} testRows={testRows} isObserved={isObserved} />
+        )}
       </div>
       {curves && curves.test.length > 1 && threshold !== null && (
         <Threshold classes={classes} curves={curves} inUse={threshold} />
@@ -24,7 +29,9 @@ function Classes({ report: { classes, data } }: WithReport): VNode | null {
         <div class="grid halves">
           <div class="stack">
             <Plot spec={calibrationPlot(classes)} />
-            <Aside text="On the diagonal, the model’s probabilities can be taken at face value. The forecast’s curve is what we expect, and is not measured." />
+            <Aside
+              text={`On the diagonal, the model’s probabilities can be taken at face value.${isObserved ? '' : ' The test rows’ curve is what we expect, and is not measured.'}`}
+            />
           </div>
         </div>
       )}

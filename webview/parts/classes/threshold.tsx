@@ -13,31 +13,36 @@ import { Table } from '../../ui/table';
 import { Button } from '../../ui/toolkit';
 import { Scrolls } from '../../widgets/scrolls';
 import { Topic } from '../../widgets/sentences';
-import { figureText, FORECAST_SIDE_NAMES, metricTitle } from '../../wording';
+import { figureText, metricTitle, sideNames } from '../../wording';
 import { NumberField } from '../settings/controls';
 import { curvePlot } from './plots';
 
-const POINT_METRICS = ['accuracy', 'precision', 'recall', 'f1'] as const;
+const POINT_METRICS = ['accuracy', 'precision', 'recall', 'f1', 'cost'] as const;
 
 function nearestIndex(points: OperatingPoint[], wanted: number): number {
   const distances = points.map(({ threshold }) => Math.abs(threshold - wanted));
   return distances.indexOf(Math.min(...distances));
 }
 
-function AtThreshold({ curves, index }: { curves: PerSide<OperatingPoint[]>; index: number }): VNode {
+interface AtThresholdProps {
+  curves: PerSide<OperatingPoint[]>;
+  names: PerSide<string>;
+  index: number;
+}
+
+function AtThreshold({ curves, names, index }: AtThresholdProps): VNode {
+  const metrics = POINT_METRICS.filter((id) => curves.test[index][id] !== undefined);
   return (
     <Scrolls label="Metrics at the threshold">
       <Table
         label="At this threshold"
         columns={[
           { title: `At ${formatNumber(curves.test[index].threshold)}` },
-          ...POINT_METRICS.map((id) => ({ title: metricTitle(id), numeric: true })),
+          ...metrics.map((id) => ({ title: metricTitle(id), numeric: true })),
         ]}
         rows={SIDES.map((side) => [
-          FORECAST_SIDE_NAMES[side],
-          ...POINT_METRICS.map((id) =>
-            figureText(curves[side][index][id], (value) => formatMetric(id, value)),
-          ),
+          names[side],
+          ...metrics.map((id) => figureText(curves[side][index][id], (value) => formatMetric(id, value))),
         ])}
       />
     </Scrolls>
@@ -51,12 +56,13 @@ interface ThresholdProps {
 }
 
 export function Threshold({
-  classes: { positive, bestThreshold: best },
+  classes: { positive, bestThreshold: best, source },
   curves,
   inUse,
 }: ThresholdProps): VNode {
   const { host } = usePage();
   const [dragged, setDragged] = useDraft<number>();
+  const names = sideNames({ source });
   const shown = dragged ?? inUse;
   const index = nearestIndex(curves.test, shown);
   const use = (threshold: number | undefined): void => {
@@ -94,18 +100,19 @@ export function Threshold({
           {best && (
             <div class="row">
               <p>
-                Best on the test rows: <b>{formatNumber(best.threshold)}</b>, with forecast{' '}
+                {best.metric === 'cost' ? 'Cheapest' : 'Best'} on the test rows:{' '}
+                <b>{formatNumber(best.threshold, 6)}</b>, with {source === 'observed' ? '' : 'expected '}
                 {METRIC_BY_ID[best.metric].name} {formatMetric(best.metric, best.value)}.
               </p>
-              {host && best.threshold !== inUse && (
+              {host && best.threshold !== inUse && best.value !== best.inUse && (
                 <Button onClick={() => use(best.threshold)}>Use the best threshold</Button>
               )}
             </div>
           )}
         </div>
-        <AtThreshold curves={curves} index={index} />
-        <Plot spec={curvePlot('roc', curves, { index, onMove, onRelease })} />
-        <Plot spec={curvePlot('precisionRecall', curves, { index, onMove, onRelease })} />
+        <AtThreshold curves={curves} names={names} index={index} />
+        <Plot spec={curvePlot('roc', curves, names, { index, onMove, onRelease })} />
+        <Plot spec={curvePlot('precisionRecall', curves, names, { index, onMove, onRelease })} />
       </div>
     </Topic>
   );
