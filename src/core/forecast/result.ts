@@ -39,6 +39,8 @@ export interface Doubt {
     | 'few-rows'
     | 'uneven-weights'
     | 'wild-values'
+    | 'oversampled'
+    | 'ambiguous-fault'
     | 'no-forecast'
     | 'failed-check';
   reason: string;

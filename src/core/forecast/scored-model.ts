@@ -20,10 +20,19 @@ export interface ScoredModel {
   rule: DecisionRule;
 }
 
+/** What a model would have predicted for the test rows without the faults in them. */
+export interface SoundScores {
+  scores: Matrix;
+  /** For each row, the variance of what is not known of it. Null where all is. */
+  unknown: Float64Array | null;
+}
+
 /** A model to forecast, with what the training rows show of it. */
 export interface Candidate {
   model: ScoredModel;
   isOurs: boolean;
+  /** Where a fault has moved its scores. */
+  sound?: SoundScores;
   /** For a user's model: one of ours, fitted to the training rows alone. */
   yardstick: ScoredModel | null;
   /** For each scale on which a regression metric takes its residuals. */
@@ -65,6 +74,11 @@ export function fittedModel(
 ): ScoredModel {
   const rule = { positive: outcome.classes?.positive ?? null, threshold };
   return { name, kind: outcome.classes ? 'probabilities' : 'values', scores, rule };
+}
+
+/** The model from which the truth's distribution is taken. */
+export function soundModel({ model, sound }: Pick<Candidate, 'model' | 'sound'>): ScoredModel {
+  return sound ? { ...model, scores: { ...model.scores, test: sound.scores } } : model;
 }
 
 export const hasScore = ({ cols, data }: Matrix, row: number): boolean => !Number.isNaN(data[row * cols]);

@@ -1,4 +1,5 @@
 // Our model for these test rows: Ĵ_test, SC, IWSC or weighted validation choose its ridge, and the weights its blend.
+import { type EncodedSample, withTestRows } from '../encoding/sample';
 import { quoteColumn } from '../format';
 import {
   combineMembers,
@@ -17,6 +18,7 @@ import { modelOf } from '../options';
 import type { TreeMember } from '../learners/model/tree-member';
 import { InputError } from '../runtime/errors';
 import type { PerSide } from '../sides';
+import type { Dataset } from '../table/dataset';
 import type { Batch } from './assess';
 import type { Reference } from './fit';
 import { fitRidge, UNSHAPED } from './ridge';
@@ -25,6 +27,8 @@ import { type Run, together } from './run';
 export interface Adapted {
   model: Model;
   predictions: Predictions;
+  /** Where inputs are broken: our test scores from the repaired ones. `predictions` are from those written. */
+  sound: Matrix | null;
   baseline: PerSide<Matrix>;
   /** Null where the weights are equal. */
   retraining: Retraining | null;
@@ -38,6 +42,19 @@ export const treeScores = (
   { dataset }: Pick<Batch, 'dataset'>,
 ): Promise<Matrix> =>
   run.stage('tree scores', predictTrees, { member, inputs: dataset.inputs, rows: dataset.files.test.rows });
+
+/** A repair is our guess, so it informs the forecast and never a prediction. */
+async function scoresAsWritten(
+  run: Run,
+  model: Model,
+  own: EncodedSample,
+  dataset: Dataset,
+): Promise<PerSide<Matrix>> {
+  const aside = await run.aside('our predictions');
+  const sample = await aside.stage('features', withTestRows, { own, other: own, inputs: dataset.inputs });
+  const trees = model.trees && (await treeScores(aside, model.trees, { dataset }));
+  return (await aside.stage('predictions', predictModel, { model, sample, trees })).scores;
+}
 
 export async function adapt(run: Run, reference: Reference, batch: Batch): Promise<Adapted> {
   const { dataset, sample, columns } = batch;
@@ -65,7 +82,12 @@ export async function adapt(run: Run, reference: Reference, batch: Batch): Promi
     run.stage('baseline', predictBaseline, { model, sample }),
     trees ? ofTrees : run.stage('retraining', retrainingGain, { member: ridge, weights }),
   );
-  const adapted = { model, predictions, baseline, retraining };
+  const scores = batch.written && (await scoresAsWritten(run, model, sample, batch.written.dataset));
+  const adapted = {
+    ...{ model, baseline, retraining },
+    predictions: scores ? { ...predictions, scores } : predictions,
+    sound: scores && predictions.scores.test,
+  };
   if (theirs.length > 0) return { ...adapted, report: null };
 
   const { along } = options;

@@ -23,13 +23,14 @@ import { loadTestLabels } from '../table/labels/test-labels';
 import { loadDataset } from '../table/load';
 import { adapt, type Adapted } from './adapt';
 import type { Analysis, RunContext } from './analysis';
-import { assess, type Batch, compare } from './assess';
+import { assess, asWritten, type Batch, compare } from './assess';
 import { explain, NO_FORECAST, withheld } from './explain';
 import { fit } from './fit';
 import { forecast, type Forecasts } from './forecast';
 import type { Question } from './forecaster';
 import { FindingPlacer } from './place-findings';
 import { deservesPreview, previewReport } from './preview';
+import { priceIncidents } from './price';
 import { dataReport, finishReport } from './publish';
 import { Run, together } from './run';
 
@@ -97,13 +98,13 @@ export async function judge(
       : null;
   const [batch, reference] = await together(
     assess(run, compared).then(async (found) => {
-      await publish?.({ shift: found.shift, weights: found.weightsReport });
+      await publish?.({ shift: asWritten(found).shift, weights: found.weightsReport });
       return found;
     }),
     fitting && run.orElse('reference', fitting, () => null),
   );
   const stop = (ours: Adapted | null, status: Status['status'], reason?: string): Judged => ({
-    batch,
+    batch: asWritten(batch),
     ours,
     forecasts: null,
     obstacle: question && { status, reason },
@@ -122,9 +123,12 @@ export async function judge(
   const unsized = targetSizeFinding(question.outcome);
   run.note('target size', unsized ? [unsized] : []);
   if (unsized) return stop(ours, 'unavailable', unsized.message);
-  const forecasts = await run.orElse('forecast', forecast(run, reference, batch, ours, question), () => null);
+  const pending = forecast(run, reference, batch, ours, question).then((found) =>
+    priceIncidents(run, { reference, forecasts: found, ours, question }),
+  );
+  const forecasts = await run.orElse('forecast', pending, () => null);
   if (!forecasts) return stop(ours, 'failed', run.failureOf('forecast'));
-  return { batch: forecasts.batch, ours, forecasts, obstacle: null };
+  return { batch: asWritten(forecasts.batch), ours, forecasts, obstacle: null };
 }
 
 /** Rejects with `InputError` where the files or options cannot be analysed, and with `Cancelled`. */

@@ -6,6 +6,7 @@ import { compareColumns } from '../shift/columns/columns';
 import { withSameValues } from '../shift/columns/same-values';
 import { dependentUnits, unitsOfRows } from '../shift/columns/units';
 import { allRelevant, findRelevance, type Relevance } from '../shift/importance/relevance';
+import type { Incident } from '../shift/incidents/result';
 import { testJointShift } from '../shift/joint';
 import { summarizeShift } from '../shift/overall';
 import type { ColumnReport, ShiftReport } from '../shift/result';
@@ -18,6 +19,7 @@ import { type PerSide, perSide } from '../sides';
 import type { DataColumn, Dataset } from '../table/dataset';
 import type { Folds } from '../table/folds/folds';
 import { planFolds } from '../table/folds/plan-folds';
+import { incidentsIn, withInputs, withoutBrokenRows } from './incidents';
 import { type Run, together } from './run';
 
 /** Each column by itself, and from that the reference's design. */
@@ -31,6 +33,9 @@ export interface Compared {
   /** Every input, encoded from both sides alike. */
   wholeSample: EncodedSample;
   relevance: Relevance;
+  incidents: Incident[];
+  /** Where inputs are broken, all else here is of the repaired ones, and this is of the files. */
+  written: Pick<Compared, 'dataset' | 'columns'> | null;
 }
 
 export interface Batch extends Compared {
@@ -59,25 +64,44 @@ const arrange = (dataset: Dataset): Pick<Compared, 'dataset' | 'folds' | 'units'
 
 export async function compare(
   run: Run,
-  dataset: Dataset,
+  given: Dataset,
   onColumns?: (columns: ColumnReport[]) => Promise<void>,
 ): Promise<Compared> {
   const { seed } = run.options;
-  const pending = run.stage('columns', compareColumns, dataset);
-  const { dataset: snapped, folds, units } = await run.stage('folds', arrange, dataset);
-  const counts = perSide((side) => dataset.files[side].rows);
-  const [{ columns, findings }, wholeSample] = await together(
+  const pending = run.stage('columns', compareColumns, given);
+  const { dataset: snappedAsGiven, folds, units } = await run.stage('folds', arrange, given);
+  const [{ columns: written, findings }, { found: incidents, repaired }] = await together(
     pending,
-    run.stage('encoding', encodeSample, { inputs: snapped.inputs, counts, seed }),
+    incidentsIn(run, snappedAsGiven, folds),
   );
   run.note('columns', findings);
-  await onColumns?.(columns);
+  await onColumns?.(written);
+  const dataset = repaired ? withInputs(given, repaired) : given;
+  const snapped = repaired ? dataset : snappedAsGiven;
+  const counts = perSide((side) => dataset.files[side].rows);
+  const [{ columns }, wholeSample] = await together(
+    repaired ? run.stage('repaired columns', compareColumns, dataset) : pending,
+    run.stage('encoding', encodeSample, { inputs: snapped.inputs, counts, seed }),
+  );
   const relevance = await run.detail(
     'importance of the shifted inputs',
     (args, executor) => findRelevance(args.snapped, args.columns, args, executor),
     { snapped, columns, folds, units, seed },
   );
-  return { dataset, columns, folds, units, wholeSample, relevance: relevance ?? allRelevant(dataset) };
+  return {
+    ...{ dataset, columns, folds, units, wholeSample, incidents },
+    relevance: relevance ?? allRelevant(dataset),
+    written: repaired && { dataset: given, columns: written },
+  };
+}
+
+/** The batch for the report: its columns as they are written, and its broken rows unsupported. */
+export function asWritten(batch: Batch): Batch {
+  const { written, incidents, shift, dataset } = batch;
+  const supported = withoutBrokenRows(batch.supported, incidents, dataset.predictions.at(-1)?.name);
+  if (!written) return { ...batch, supported };
+  const { detected, size, columns } = summarizeShift(dataset, written.columns, shift.joint, null);
+  return { ...batch, ...written, written: null, supported, shift: { ...shift, detected, size, columns } };
 }
 
 function modelledPart({ wholeSample, relevance }: Compared): Pick<Batch, 'sample' | 'unseenCost'> {

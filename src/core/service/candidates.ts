@@ -3,6 +3,7 @@ import { checkModel } from '../checks/predictions/check-model';
 import { withTestRows } from '../encoding/sample';
 import { failedCheck } from '../forecast/doubts';
 import { type Candidate, fittedModel, type Study, usersModel } from '../forecast/scored-model';
+import { soundScores } from '../forecast/sound-scores';
 import { predictModel } from '../learners/model/model';
 import type { MetricId } from '../options';
 import { InputError } from '../runtime/errors';
@@ -10,6 +11,7 @@ import type { Dataset } from '../table/dataset';
 import { type Adapted, treeScores } from './adapt';
 import type { Batch } from './assess';
 import { fitLosses, type Reference } from './fit';
+import { oversamplingDoubts, rowsConcerned } from './incidents';
 import { type Run, together } from './run';
 
 /** The batch as a forecast sees it, and the user's models in the order given. */
@@ -46,22 +48,33 @@ export async function studyOf(
   const inputAbsent = dataset.columns.some(
     ({ role, present }) => role !== 'target' && role !== 'weight' && !present.test,
   );
-  const common = { study, yardstick, randomFoldLoss, inputAbsent, scale: run.options.predictionScale };
+  const common = { study, yardstick, randomFoldLoss, scale: run.options.predictionScale };
+  const oversampled = await oversamplingDoubts(run, dataset, batch.columns);
+  const ofInputs = rowsConcerned(batch.incidents, null);
   const theirs = dataset.predictions.map(async (prediction, k): Promise<Candidate> => {
     const [own, what] = [usersModel(prediction, outcome), `checks on ${prediction.name}`];
+    const ofPredictions = rowsConcerned(batch.incidents, prediction.name);
+    const isBroken = ofInputs.length + ofPredictions.length > 0;
     const checked = await run.detail(what, checkModel, {
       ...common,
+      // Broken test scores say no more of how the training ones were made than those that lack an input.
+      inputAbsent: inputAbsent || isBroken,
       model: own,
       column: prediction.columns[0],
     });
     run.note(what, checked?.findings ?? []);
     const doubts = checked?.doubts ?? [failedCheck(run.failureOf(what) ?? '')];
+    const request = { model: own, trainRows: sample.rows.train, ofInputs, ofPredictions };
     return {
       model: own,
       isOurs: false,
+      ...(isBroken &&
+        yardstick && {
+          sound: await run.stage(`sound scores of ${own.name}`, soundScores, { ...request, yardstick }),
+        }),
       yardstick,
       lossModels: reference.lossModels[k],
-      doubts,
+      doubts: [...oversampled, ...doubts],
       optimism: checked?.optimism ?? 1,
     };
   });
@@ -80,23 +93,26 @@ function ownThreshold({ predictions, outcome }: Dataset, threshold?: number): nu
 }
 
 /** Ours, and then the baseline. Each has loss models of its own, so that neither's figures move with the other. */
-export function ownCandidates(
+export async function ownCandidates(
   run: Run,
   reference: Reference,
-  { dataset }: Batch,
-  { model, predictions: { scores, variance }, baseline }: Adapted,
+  { dataset, columns, written }: Batch,
+  { model, predictions: { scores, variance }, sound, baseline }: Adapted,
   asked: MetricId[],
 ): Promise<Candidate[]> {
   const threshold = ownThreshold(dataset, run.options.threshold);
   const models = [
     { ...fittedModel('ours', scores, model.outcome, threshold), variance },
-    fittedModel('baseline', baseline, model.outcome, threshold),
+    // The baseline has seen only the repaired inputs, so it would seem unharmed beside the others.
+    ...(written ? [] : [fittedModel('baseline', baseline, model.outcome, threshold)]),
   ];
+  const doubts = await oversamplingDoubts(run, dataset, columns);
   const candidates = models.map(async (own, k): Promise<Candidate> => {
     const fitted =
       k === 0 ? { heldOut: model.heldOut, beside: model } : { heldOut: baseline.train, beside: null };
     const lossModels = await fitLosses(run, reference, { name: own.name, ...fitted }, asked);
-    return { model: own, isOurs: true, yardstick: null, lossModels, doubts: [], optimism: 1 };
+    const candidate = { model: own, isOurs: true, yardstick: null, lossModels, doubts, optimism: 1 };
+    return sound ? { ...candidate, sound: { scores: sound, unknown: null } } : candidate;
   });
   return together(...candidates);
 }

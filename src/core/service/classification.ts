@@ -9,7 +9,7 @@ import { classRows } from '../forecast/classification/class-sets';
 import { priorWeights } from '../forecast/classification/prior-weights';
 import { obstacleToBounds } from '../forecast/doubts';
 import { explainRise } from '../forecast/drivers';
-import type { ScoredModel, Study } from '../forecast/scored-model';
+import { type ScoredModel, soundModel, type Study } from '../forecast/scored-model';
 import { classMetrics } from '../metrics/choose';
 import { indicesBetween } from '../numeric/buffers';
 import { mean } from '../numeric/summary';
@@ -18,6 +18,7 @@ import { withPriors } from '../shift/class-priors';
 import type { Classes } from '../table/outcome';
 import { checkWeights } from './assess';
 import type { Forecaster } from './forecaster';
+import { brokenRowsObstacle } from './incidents';
 
 /** A model of ours follows a change of priors; the user's stays as it was given. */
 function forecastModel(request: {
@@ -40,12 +41,13 @@ function forecastModel(request: {
 }
 
 export const classification = (classes: Classes): Forecaster<ClassForecast> => ({
-  async forecast(run, study, { model, isOurs, yardstick, doubts }, asked) {
+  async forecast(run, study, candidate, asked) {
+    const { model, isOurs, yardstick, doubts } = candidate;
     const trusted: ScoredModel[] = !yardstick
-      ? [model]
+      ? [soundModel(candidate)]
       : doubts.length > 0
         ? [yardstick]
-        : [yardstick, model];
+        : [yardstick, soundModel(candidate)];
     const calibrated = await run.stage(
       `class probabilities of ${model.name}`,
       (args, executor) => calibrateProbabilities(args.study, args.trusted, executor),
@@ -89,7 +91,8 @@ export const classification = (classes: Classes): Forecaster<ClassForecast> => (
       study,
       prices: pricesOf(run.options),
       weights,
-      obstacle: obstacleToBounds(leader.evidence.doubts, shift, weightsReport),
+      obstacle:
+        brokenRowsObstacle(batch.incidents) ?? obstacleToBounds(leader.evidence.doubts, shift, weightsReport),
       logit: dataset.predictions.at(-1)?.logit ?? null,
     });
     return { classes: { ...report, drivers: drivers ?? [] } };

@@ -23,6 +23,7 @@ import type { Adapted } from './adapt';
 import type { RowResults } from './analysis';
 import type { Forecasts } from './forecast';
 import type { Question, TaskParts } from './forecaster';
+import { brokenRowsObstacle } from './incidents';
 import { type Run, together } from './run';
 
 export interface Explained {
@@ -74,7 +75,8 @@ function relationOf(
   parts: RelationPart[],
 ): Promise<RelationReport | null> | null {
   const [{ scored }, [{ train, combined }], { group }] = [leader.forecast, leader.evaluations, batch.dataset];
-  if (!combined || train === null) return null;
+  // The errors of broken rows would read as a changed relation.
+  if (!combined || train === null || brokenRowsObstacle(batch.incidents)) return null;
   const [trainLoss, testLoss] = [train, combined.estimate].map((value) =>
     outcome.classes ? 1 - value : value,
   );

@@ -36,6 +36,10 @@ export function finishReport<Parts extends Omit<PartialReport, 'schemaVersion' |
   parts: Parts,
   options: Options,
 ): Parts & Pick<PartialReport, 'schemaVersion' | 'verdict'> {
-  const plain = JSON.parse(JSON.stringify(withExactFindings(parts))) as Parts;
+  const broken = parts.findings.flatMap(({ code: kind, message }) =>
+    kind === 'broken-input' || kind === 'broken-predictions' ? { kind, message } : [],
+  );
+  const data = { ...parts.data, defects: [...broken, ...parts.data.defects] };
+  const plain = JSON.parse(JSON.stringify(withExactFindings({ ...parts, data }))) as Parts;
   return { schemaVersion: 1, verdict: composeVerdict({ schemaVersion: 1, ...plain }, options), ...plain };
 }

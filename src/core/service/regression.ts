@@ -15,6 +15,7 @@ import { learningCurveOf, noLearningCurve } from '../theory/learning-curve';
 import { theorem2 } from '../theory/theorem-2';
 import { smallerFitsOf, wholeFitOf } from '../theory/whole-fit';
 import type { Forecaster } from './forecaster';
+import { brokenRowsObstacle, rowsConcerned } from './incidents';
 import { together } from './run';
 
 export const regression: Forecaster<RegressionForecast> = {
@@ -57,7 +58,8 @@ export const regression: Forecaster<RegressionForecast> = {
       losses: exposedLosses(training, study),
       weights,
       forecastHigh: error.test.high ?? Infinity,
-      obstacle: obstacleToBounds(evidence.doubts, shift, weightsReport),
+      obstacle:
+        brokenRowsObstacle(batch.incidents) ?? obstacleToBounds(evidence.doubts, shift, weightsReport),
     });
     const withTrees = ours?.model.kind !== 'ridge';
     return {
@@ -78,7 +80,15 @@ export const regression: Forecaster<RegressionForecast> = {
     // Predictions fitted in sample give nothing honest to calibrate on.
     const intervals = evidence.doubts.some(({ kind }) => kind === 'in-sample')
       ? () => openIntervals(prediction.test)
-      : () => conformalIntervals({ ...study, y: study.labels, prediction, variance, unseenCost });
+      : () => {
+          const made = conformalIntervals({ ...study, y: study.labels, prediction, variance, unseenCost });
+          // Nor do the training rows say how far a broken prediction is out.
+          for (const name of [null, forecast.model.name])
+            for (const row of rowsConcerned(batch.incidents, name))
+              if (!Number.isNaN(prediction.test[row]))
+                [made.lower[row], made.upper[row]] = [-Infinity, Infinity];
+          return made;
+        };
     return { predictions: { value: prediction.test, intervals }, classes: null };
   },
 };

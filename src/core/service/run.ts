@@ -24,6 +24,12 @@ export class Run {
     return [...this.drafts.keys()].sort().flatMap((stage) => this.drafts.get(stage) ?? []);
   }
 
+  /** For another account of the same rows: it has a cache of its own, and its findings are dropped. */
+  async aside(name: string): Promise<Run> {
+    const cache = await this.cache.get(`aside: ${name}`, null, () => new StageCache());
+    return new Run(this.options, { ...this.context, cache });
+  }
+
   /** Why the stage that `orElse` or `detail` ran as `what` failed, if it did. */
   failureOf(what: string): string | undefined {
     return this.drafts.get(`failed: ${what}`)?.[0].message;

@@ -1,8 +1,5 @@
 import { expect, test } from 'vitest';
-import {
-  checkPredictionScale,
-  checkTestPredictionScale,
-} from '../../../src/core/checks/predictions/prediction-scale';
+import { checkPredictionScale } from '../../../src/core/checks/predictions/prediction-scale';
 import { normal, seededRandom } from '../../../src/core/numeric/random';
 import { draws, scoredRowsOf } from '../../support/datasets.mjs';
 
@@ -77,40 +74,4 @@ test('logarithms come with the option as a fix', () => {
     scale: 'same',
   });
   expect(fix.options).toEqual({ predictionScale: 'log' });
-});
-
-/** The messages of ten draws, in which the test rows have moved by `shift` and our model is a noisier one. */
-function testMessages(target, write, { scale = 'same', shift = 0.5, writeTrain = (value) => value } = {}) {
-  return draws(10, (seed) => {
-    const random = seededRandom(seed);
-    const rowsOf = (mean, written) =>
-      draws(300, () => {
-        const z = mean + normal(random);
-        const own = TARGETS[target](z + 0.3 * normal(random));
-        return { x: [z], own, prediction: written(TARGETS[target](z)) };
-      });
-    const sides = { train: rowsOf(0, writeTrain), test: rowsOf(shift, write) };
-    const own = Float64Array.from(sides.test, (row) => row.own);
-    return checkTestPredictionScale(scoredRowsOf(sides), own, { name: 'p', column: 'p', scale });
-  }).flatMap((findings) => findings.map(({ message }) => message));
-}
-
-test.each([
-  ['prices', Math.log, /^The test rows' predictions.*like logarithms of the target/],
-  ['sizes', Math.log, /like logarithms of the target/],
-  ['changes', (value) => value / 1000, /1000 times too small/],
-  ['scores', (value) => 100 * value, /100 times too large/],
-  ['scores', Math.exp, /the target itself, not its logarithm/, { scale: 'log' }],
-])('%s written by %s in the test file alone are named', (target, write, expected, options) => {
-  expect(testMessages(target, write, options)).toEqual(draws(10, () => expect.stringMatching(expected)));
-});
-
-test.each(Object.keys(TARGETS))('a shift or a bias of %s is no change of scale', (target) => {
-  const [centre, sd] = [TARGETS[target](0), TARGETS[target](0.5) - TARGETS[target](-0.5)];
-  const shrunk = (value) => centre + (value - centre) / 10;
-  for (const shift of [0, 1, 4]) {
-    for (const write of [(value) => value, (value) => value + 2 * sd, (value) => 0.6 * value])
-      expect(testMessages(target, write, { shift }), `${write} ${shift}`).toEqual([]);
-    expect(testMessages(target, shrunk, { shift, writeTrain: shrunk }), `shrunk ${shift}`).toEqual([]);
-  }
 });

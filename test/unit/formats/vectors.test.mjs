@@ -69,3 +69,7 @@ test.each([
   const dataset = await load(jsonLines(cellOf), jsonLines(cellOf));
   expect([inputNames(dataset), findingsOf(dataset, 'nested-column').length]).toEqual([['x'], 2]);
 });
+test("a vector's name leaves out all its entries", async () => {
+  const text = jsonLines((v) => v);
+  expect(inputNames(await load(text, text, { ignore: ['v'] }))).toEqual(['x']);
+});

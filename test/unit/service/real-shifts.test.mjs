@@ -198,14 +198,3 @@ it.each([
   expect([report.verdict.level, report.error.status]).toEqual(['caution', 'unavailable']);
   expect(rows.predictions.value.filter(Number.isFinite)).toHaveLength(30);
 });
-
-it('doubts the forecast where only the test predictions were left as logarithms', async () => {
-  const data = simulate((z, isTest) => {
-    const a = z();
-    return { a, own: isTest ? 8 + a / 2 : Math.exp(8 + a / 2), y: Math.exp(8 + a / 2 + z() / 5) };
-  });
-  const { report } = await data.analyze(theirs);
-  expect(report.findings.find(({ code }) => code === 'prediction-scale').file).toBe('test.csv');
-  expect(report.doubts.map(({ kind }) => kind)).toEqual(['prediction-scale']);
-  expect(report.verdict.level).not.toBe('ok');
-});

@@ -13,7 +13,13 @@ import { optionsOf } from '../../support/tables.mjs';
 async function incidentsIn({ sources, train }) {
   const options = optionsOf({ test: 'test.csv', target: 'y', ...('p' in train[0] && { prediction: 'p' }) });
   const dataset = await loadDataset(sources, options, { executor, cache: new StageCache() });
-  const reference = await fitIncidentReference(dataset, planFolds(dataset), 0, executor);
+  const models = dataset.columns.flatMap((column) =>
+    column.name === 'p' ? { name: 'p', columns: [column] } : [],
+  );
+  const reference = await fitIncidentReference(
+    { inputs: dataset.inputs, models, folds: planFolds(dataset), seed: 0 },
+    executor,
+  );
   return findIncidents(reference, dataset, executor);
 }
 const messagesIn = async (data) => (await incidentsIn(data)).found.map(({ message }) => message);

@@ -3,12 +3,11 @@ import type { DraftFinding } from '../../findings';
 import { IN_SAMPLE, OTHER_SCALE, WORSE_THAN_CHANCE } from '../../forecast/doubts';
 import type { Candidate, Study } from '../../forecast/scored-model';
 import { scoreSample } from '../../forecast/scored-rows';
-import { pick } from '../../numeric/buffers';
 import { mean } from '../../numeric/summary';
 import type { Options } from '../../options';
 import { checkChance } from './chance';
 import { checkInSample } from './in-sample';
-import { checkPredictionScale, checkTestPredictionScale } from './prediction-scale';
+import { checkPredictionScale } from './prediction-scale';
 import { heldOutAtRandom } from './random-folds';
 
 export type ModelCheck = Pick<Candidate, 'doubts' | 'optimism'> & { findings: DraftFinding[] };
@@ -38,13 +37,6 @@ export function checkModel({ study, model, yardstick, randomFoldLoss, ...given }
   const misread = checkChance(scored, context);
   if (misread.length > 0) return { ...clean, doubts: [WORSE_THAN_CHANCE], findings: misread };
   if (!yardstick) return clean;
-
-  const offInTest = checkTestPredictionScale(
-    scored,
-    pick(yardstick.scores.test.data, scored.test.rows),
-    context,
-  );
-  if (offInTest.length > 0) return { ...clean, doubts: [OTHER_SCALE], findings: offInTest };
 
   const ours = scoreSample(study, yardstick).scored.train;
   const inSample = checkInSample(scored, { ...context, ownScores: ours.scores });

@@ -5,7 +5,6 @@ import type { ScoredRows } from '../../forecast/scored-rows';
 import { type DraftFinding, hint } from '../../findings';
 import { formatNumber, quoteColumn } from '../../format';
 import { tabulate, thinned } from '../../numeric/buffers';
-import { perSide } from '../../sides';
 import { countBelow, mean, quantileOfSorted, variance } from '../../numeric/summary';
 
 interface ScaleContext {
@@ -106,7 +105,7 @@ function liesBeside(predictions: Float64Array, y: Float64Array): boolean {
 function conversionThatFits(
   predictions: Float64Array,
   y: Float64Array,
-  values = predictions,
+  values: Float64Array,
 ): Conversion | undefined {
   const rankError = rankErrorFor(y);
   const asGiven = rankError(predictions);
@@ -170,44 +169,6 @@ export function checkPredictionScale(
       message,
       columns: [column],
       at: { side: 'train', column },
-    },
-  ];
-}
-
-/** The rank error between the quantiles of two samples: 0 if they are distributed alike. */
-function quantileGap(values: Float64Array, reference: Float64Array): number {
-  const [sorted, count] = [values.toSorted(), reference.length];
-  const quantiles = tabulate(count, (i) => sorted[Math.floor(((i + 0.5) / count) * sorted.length)]);
-  return rankErrorFor(reference.toSorted())(quantiles);
-}
-
-/**
- * A conversion made for the training predictions can be forgotten for the test rows. These have no target, so `own`,
- * our predictions for the same rows, stands in for it.
- */
-export function checkTestPredictionScale(
-  scored: ScoredRows,
-  own: Float64Array,
-  { name, column, scale }: ScaleContext,
-): DraftFinding[] {
-  const theirs = perSide((side) => thinned(scored[side].prediction, MOST_ROWS));
-  const ours = thinned(own, MOST_ROWS);
-  if (scored.task !== 'regression' || ours.length < FEWEST_ROWS || !(variance(ours) > 0)) return [];
-  const values = perSide((side) => (scale === 'log' ? theirs[side].map(Math.log) : theirs[side]));
-  const found = conversionThatFits(theirs.test, ours, values.test);
-  if (!found) return [];
-  // A timid model is also far from ours under a shift, but converting it takes it away from its training predictions.
-  const converted = values.test.map(found.convert);
-  if (!(quantileGap(converted, theirs.train) < quantileGap(theirs.test, theirs.train))) return [];
-  const ranges = `most run from ${centralRange(values.test)}, and for the training rows from ${centralRange(values.train)}`;
-  const message = `The test rows' predictions in ${quoteColumn(name)} look like ${found.looksLike}: ${ranges}. Write both files' predictions in the same units.`;
-  return [
-    {
-      code: 'prediction-scale',
-      severity: 'warning',
-      message,
-      columns: [column],
-      at: { side: 'test', column },
     },
   ];
 }

@@ -14,6 +14,7 @@ import { lossMetricForecast, type RegressionRows } from './metric-forecast';
 import { lossEstimates } from './loss-estimates';
 import { forecastLoss, type LossForecast, type LossSetting, noLoss } from './loss-forecast';
 import { pairedLoss } from './paired-loss';
+import { pricedLoss } from './priced-loss';
 import { type Candidate, countScored, knownRows, type ScoredModel, type Study } from '../scored-model';
 import { type ScoredRows, scoredWithin, scoreSample, withExpectedLoss } from '../scored-rows';
 
@@ -115,8 +116,9 @@ export function forecastRegression(request: {
   metrics: LossMetric[];
 }): RegressionForecast {
   const { study, metrics } = request;
-  const { model, yardstick, optimism, lossModels } = request.candidate;
+  const { model, yardstick, optimism, lossModels, sound } = request.candidate;
   const { scored, places } = scoreSample(study, model);
+  const unbroken = sound ? pick(sound.scores.data, scored.test.rows) : scored.test.prediction;
   const known = (yardstick ?? model).variance;
   const variance = perSide((side) => Float64Array.from(places[side], (place) => known?.[side][place] ?? 0));
   const heaviest = maximum(study.weights.train);
@@ -130,25 +132,34 @@ export function forecastRegression(request: {
     beyond: scored.test.weight.map((weight) => Number(weight > heaviest)),
   };
   const forecastIn = (metric: LossMetric): LossForecast => {
-    const { prediction, residuals } = onScaleOf(metric, scored);
+    const { prediction: given, residuals } = onScaleOf(metric, scored);
+    const prediction = onScale(metric, unbroken);
     // To first order, an error in log(1 + y) is the error in y divided by 1 + y.
-    const unseenCost =
-      study.unseenCost &&
-      pick(study.unseenCost, places.test).map((cost, i) =>
-        metric.scale === 'log' ? cost * Math.exp(-2 * prediction.test[i]) : cost,
-      );
+    const varianceOnScale = (value: number, i: number): number =>
+      metric.scale === 'log' ? value * Math.exp(-2 * prediction[i]) : value;
+    const unseenCost = study.unseenCost && pick(study.unseenCost, places.test).map(varianceOnScale);
     const correction = correctionFor(metric, study, model, { residuals, importance });
     const setting = { ...whole, residuals, unseenCost, correction };
     const models = lossModels[metric.scale];
-    if (!models) return noLoss(setting);
+    const priced = (loss: LossForecast, bias: Float64Array, gapShare: number): LossForecast => {
+      if (!sound) return loss;
+      const moves = given.test.map((value, i) => value - prediction[i]);
+      // The truth follows the model for the share of its gap to the yardstick that it does not follow the yardstick.
+      const unknown = Float64Array.from(
+        scored.test.rows,
+        (row) => (1 - gapShare) ** 2 * (sound.unknown?.[row] ?? 0),
+      );
+      return pricedLoss(loss, { moves, bias, variance: unknown.map(varianceOnScale) }, metric.power);
+    };
+    if (!models) return priced(noLoss(setting), new Float64Array(prediction.length), 0);
     const test = (parts[metric.scale] ??= predictLosses(models, {
       x: pickRows(study.inputs.test, places.test),
-      prediction: prediction.test,
+      prediction,
       yardstick: yardstick && onScale(metric, pick(yardstick.scores.test.data, scored.test.rows)),
       variance: variance.test,
     }));
     const estimates = lossEstimates({ train: models.heldOut, test }, residuals, importance, metric.power);
-    return forecastLoss(setting, estimates, metric.power);
+    return priced(forecastLoss(setting, estimates, metric.power), test.bias, models.gapShare);
   };
   const parts: Partial<Record<LossMetric['scale'], LossParts>> = {};
   const made: Partial<Record<string, LossForecast>> = {};
@@ -158,7 +169,11 @@ export function forecastRegression(request: {
   }));
   const squared = losses[0].loss;
   const biases = { train: lossModels.same?.heldOut.bias, test: parts.same?.bias };
-  const errors = perSide((side) => scored[side].prediction.map((_, i) => -(biases[side]?.[i] ?? 0)));
+  const errors = perSide((side) =>
+    scored[side].prediction.map(
+      (value, i) => (side === 'test' ? value - unbroken[i] : 0) - (biases[side]?.[i] ?? 0),
+    ),
+  );
   const rows = {
     scored: withExpectedLoss(scored, squared.expected),
     testRows: whole.testRows,

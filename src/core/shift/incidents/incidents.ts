@@ -37,17 +37,21 @@ export interface Incidents {
 /** Of a model with a column for each class, those that vary most. */
 const MOST_IMITATED = 2;
 
-/** `folds` are of every training row. */
+interface TrainingColumns {
+  inputs: DataColumn[];
+  models: { name: string; columns: DataColumn[] }[];
+  /** Of every training row. */
+  folds: Folds;
+  seed: number;
+}
+
 export async function fitIncidentReference(
-  dataset: Dataset,
-  folds: Folds,
-  seed: number,
+  { inputs, models, folds, seed }: TrainingColumns,
   executor: Executor,
 ): Promise<IncidentReference> {
-  const profile = profileInputs(dataset.inputs, folds, seed);
-  const imitations = dataset.predictions.map(async ({ name, columns }): Promise<[string, Imitation[]]> => {
-    const imitated = dataset.columns
-      .filter((column) => columns.includes(column.name))
+  const profile = profileInputs(inputs, folds, seed);
+  const imitations = models.map(async ({ name, columns }): Promise<[string, Imitation[]]> => {
+    const imitated = columns
       .map((column) => profileColumn(column, profile.rows))
       .sort((a, b) => variance(b.sorted) - variance(a.sorted) || (a.name < b.name ? -1 : 1))
       .slice(0, columns.length > 2 ? MOST_IMITATED : 1);

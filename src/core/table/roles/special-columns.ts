@@ -8,7 +8,7 @@ import type { DataColumn } from '../dataset';
 import { defaultTarget } from './default-target';
 import type { JoinedFiles } from '../files';
 import type { JoinedColumn } from '../columns/join';
-import { findNamed, requireNamed } from '../columns/lookup';
+import { entriesNamed, findNamed, requireNamed } from '../columns/lookup';
 import type { Note } from '../notes';
 import { gapLikeClasses } from '../predictions/model-classes';
 import {
@@ -59,7 +59,12 @@ export function findSpecialColumns(files: JoinedFiles, options: Options): Specia
     requireNamed(files.columns, name, file, option);
   const findIf = (name: string | null | undefined, option: OptionName): JoinedColumn | undefined =>
     typeof name === 'string' ? find(name, option) : undefined;
-  const ignored = new Set(options.ignore.map((name) => find(name, 'ignore')));
+  const ignored = new Set(
+    options.ignore.flatMap((name) => {
+      const entries = entriesNamed(files.columns, name);
+      return entries.length > 0 ? entries : find(name, 'ignore');
+    }),
+  );
   const included = new Set(options.include.map((name) => find(name, 'include')));
   const weight = findIf(weightColumnName(options), 'weights');
   const sampleWeight = findIf(options.sampleWeight, 'sampleWeight');
