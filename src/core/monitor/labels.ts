@@ -53,6 +53,14 @@ async function keysOf(store: HistoryStore, { tables }: BatchRecord): Promise<Flo
     : ((await store.read(tables.rows, ['key'])).key as Float64Array);
 }
 
+/** Tells whether any batch has a row with a key. */
+export async function keyTest(store: HistoryStore): Promise<(key: number) => boolean> {
+  const sorted: Float64Array[] = [];
+  for (const batch of store.history.batches)
+    sorted.push((await keysOf(store, batch)).filter((key) => !Number.isNaN(key)).sort());
+  return (key) => sorted.some((keys) => keys[countBelow(keys, key)] === key);
+}
+
 function grouped<Key>(places: Iterable<number>, keyOf: (place: number) => Key): Map<Key, number[]> {
   const groups = new Map<Key, number[]>();
   for (const place of places) {

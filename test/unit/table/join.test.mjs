@@ -136,6 +136,14 @@ describe('`row`', () => {
   });
 });
 
+test('ids that were numbered anew in another order are doubted', async () => {
+  const keys = { id: ({ i }) => i + 1 };
+  expect((await joined(keys, csv(tested, { ...keys, y: 'y' }))).findings).toEqual([]);
+  expect((await joined(keys, csv(mixed, { id: (_, at) => at + 1, y: 'y' }))).warnings).toEqual([
+    'suspect-labels',
+  ]);
+});
+
 describe('a join by position', () => {
   test('is said', async () => {
     expect(await joined({}, csv(tested, { y: 'y' }))).toMatchObject({
@@ -199,11 +207,16 @@ test('labels find their rows by the key alone', async () => {
   const { dataset } = await joined({ day: 'day', store: 'store' }, undefined, { id: ['store', 'day'] });
   const keys = await dataset.readKeys('test');
   const source = sourceOf(csv(some, { Shop: ({ store }) => store.toUpperCase(), Day: dayFirst, y: 'y' }));
-  const wanted = { key: dataset.key, outcome: dataset.outcome, missing: [] };
+  const wanted = {
+    key: dataset.key,
+    outcome: dataset.outcome,
+    missing: [],
+    knownKeys: async () => () => false,
+  };
   await expect(readKeyedLabels(source, wanted, context)).rejects.toThrow('no column `store`');
   const { labels } = await readKeyedLabels(
     source,
-    { ...wanted, isKnown: (key) => keys.includes(key) },
+    { ...wanted, knownKeys: async () => (key) => keys.includes(key) },
     context,
   );
   expect(keys.map((key) => labels.find((label) => label.key === key)?.value ?? NaN)).toEqual(truth(some));

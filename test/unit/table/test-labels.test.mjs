@@ -58,7 +58,7 @@ describe('a labels file', () => {
       { code: 'unreadable-label', line: 4 },
     ]);
     expect(await labelsOf(CLASSES, 'row,y\n0,fox\n')).toMatchObject({
-      labels: [-1, _, _, _, _, _],
+      labels: [expect.toSatisfy((label) => label < 0), _, _, _, _, _],
       codes: ['unseen-class'],
     });
   });

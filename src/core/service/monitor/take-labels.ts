@@ -8,6 +8,7 @@ import {
   giveLabels,
   joinLists,
   keepWaiting,
+  keyTest,
   type Labels,
   labelText,
   namesakeFinder,
@@ -39,7 +40,12 @@ async function byKey({ session, period, subject, outcome }: Reading, table: FedT
     throw new InputError(
       `No column identifies the batches' rows, so ${table.name} must be named after a batch whose file is still there.`,
     );
-  const wanted = { key: period.key, outcome, missing: session.options.missing };
+  let known: ReturnType<typeof keyTest> | undefined;
+  const knownKeys = async (): Promise<(key: string) => boolean> => {
+    const has = await (known ??= keyTest(session.store));
+    return (key) => has(hashOf(key));
+  };
+  const wanted = { key: period.key, outcome, missing: session.options.missing, knownKeys };
   const { labels, findings } = await readKeyedLabels(await table.open(), wanted, session.context);
   return {
     labels: {

@@ -130,7 +130,7 @@ export function unrelatedLabels({
       return Math.abs(z) > CHANCE + Math.log(train.cols) / 2;
     });
   if (predictions.some(isRelated)) return [];
-  const message = `The training labels in ${quoteColumn(outcome.name)}, joined by position, bear no relation to your model's predictions, so they may be in another order; add an id column to both files.`;
+  const message = `The training labels in ${quoteColumn(outcome.name)}, joined by position or by a numbering, bear no relation to your model's predictions, so they may be in another order; add an id column to both files.`;
   return [
     { code: 'suspect-labels', severity: 'warning', message, at: { side: 'train', column: outcome.name } },
   ];

@@ -9,7 +9,8 @@ import type { Dataset } from '../dataset';
 import type { Outcome } from '../outcome';
 import { usedIndices } from '../rows/row-origins';
 import { agreementOf } from './agreement';
-import { type Agreement, joinLabels, OtherRowsError } from './join';
+import { type Agreement, joinLabels } from './join';
+import { OtherRowsError } from './join-messages';
 import { readLabelFiles, type WrittenLabel } from './label-file';
 import { labelReader, labelValues } from './label-values';
 

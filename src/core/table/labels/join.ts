@@ -1,8 +1,5 @@
 // The one join of labels to rows. Every way to match them is tried, and the files themselves say which is right.
-import { type Finding, hint } from '../../findings';
-import { formatCount, listColumns, plural, quoteColumn } from '../../format';
-import { quoteCell } from '../../formats/wording';
-import { InputError } from '../../runtime/errors';
+import type { Finding } from '../../findings';
 import { findNamed } from '../columns/lookup';
 import { isCounterName, isIdName } from '../roles/identifiers';
 import {
@@ -14,8 +11,9 @@ import {
   pairByValues,
   variety,
 } from './column-pairs';
-import { looksRounded, normalKeys } from './keys';
-import { byEachKey, byKey, byPosition, byRowNumber, type Match, SEVERAL_ROWS } from './matches';
+import { findingsOn, refusal, unrelated } from './join-messages';
+import { normalKeys } from './keys';
+import { byEachKey, byEqualIds, byKey, byPosition, byRowNumber, type Match, SEVERAL_ROWS } from './matches';
 import type { LabelTable, RowTable, TextColumn } from './text-table';
 import { checked, type CheckedMatch, numbersItsLines } from './witnesses';
 
@@ -39,58 +37,14 @@ export interface Join extends Pick<Match, 'basis' | 'rows' | 'firstAlike'> {
   findings: Finding[];
 }
 
-/** The labels are sound, but none of them is for these rows. */
-export class OtherRowsError extends InputError {}
-
-const keyName = ({ key }: Match): string => listColumns(key.map(({ own }) => own.name));
-const hints = [hint('id')];
-
-const basisName = (match: Match): string =>
-  ({ key: keyName(match), row: `\`row\`, counted from ${match.from}`, position: 'position' })[match.basis];
-
 /** Whether this key would match rows even if it had nothing to do with them. */
-async function mayMatchByChance({ key }: Match, hasRowNumbers: boolean): Promise<boolean> {
+async function mayMatchByChance({ key }: Match): Promise<boolean> {
   if (key.length > 1) return false;
   const [{ own, theirs, isRenamed }] = key;
-  if (own.isNamed && !isRenamed) return hasRowNumbers && numbersItsLines(own);
+  if (own.isNamed && !isRenamed) return numbersItsLines(own);
   if (theirs.way === 'mdy' || theirs.way === 'dmy') return true;
   const numbers = Float64Array.from(await normalKeys(theirs), Number).sort();
   return numbers.length > SPARSE * (numbers[numbers.length - 1] - numbers[0]);
-}
-
-async function refusal(
-  tried: CheckedMatch[],
-  labels: LabelTable,
-  table: RowTable,
-  stray?: TextColumn,
-): Promise<InputError> {
-  const { file, lines } = labels;
-  const repeating = tried.find(({ rows, key }) => rows.includes(SEVERAL_ROWS) && !key[0].isRenamed);
-  if (repeating) {
-    const at = repeating.rows.indexOf(SEVERAL_ROWS);
-    const cell = quoteCell((await repeating.key[0].own.cells())[at]);
-    const message = `${cell} on line ${lines[at]} of ${file} does not say whose label that is: several rows of ${table.file} have the same ${keyName(repeating)}. Add the columns that tell them apart, or a column \`row\` that counts the rows from 0.`;
-    return new InputError(message, { file, line: lines[at], hints });
-  }
-  const denied = tried.find(({ objection }) => objection);
-  const failed = tried.find(({ basis }) => basis !== 'position');
-  if (denied?.objection && (denied.basis !== 'position' || !failed)) {
-    const line = lines[denied.objection.at];
-    const message = `${file} was made for other rows: joined to ${table.file} by ${basisName(denied)}, it has another ${quoteColumn(denied.objection.column)} on line ${line}, and most lines differ likewise. If that join is right, name its key.`;
-    return new OtherRowsError(message, { file, line, hints });
-  }
-  const own = failed?.key.at(0)?.own ?? stray;
-  if (!own && !failed) {
-    const message = `${file} has ${plural(lines.length, 'label')} for the ${formatCount(table.rowNumbers ? table.total : table.fileRow.length)} rows of ${table.file}; give one for each, or add an id column or \`row\` (from 0) to say whose they are.`;
-    return new InputError(message, { file, hints });
-  }
-  const rounded = own?.samples.find(looksRounded);
-  const cause =
-    rounded === undefined
-      ? ''
-      : `: a spreadsheet has rounded its ids, such as ${quoteCell(rounded)}, so save them as text`;
-  const message = `No row of ${file} matches a row of ${table.file} by ${failed && !failed.key.at(0)?.isRenamed ? basisName(failed) : quoteColumn(own?.name ?? '')}${cause}.`;
-  return new (rounded === undefined ? OtherRowsError : InputError)(message, { file, hints });
 }
 
 /** The match by the key that the user has named, if the labels have all its columns. */
@@ -123,52 +77,6 @@ function likeliest(rivals: CheckedMatch[], agreement?: Agreement): CheckedMatch 
   const [own, ...z] = [first, ...others].map(({ rows }) => agreement(rows).z);
   const best = Math.max(...z);
   return best > Math.max(own, 0) + CLEARLY_BETTER ? others[z.indexOf(best)] : first;
-}
-
-function findingsOn(
-  match: CheckedMatch,
-  tried: CheckedMatch[],
-  labels: LabelTable,
-  table: RowTable,
-  stray?: TextColumn,
-): Finding[] {
-  const { file } = labels;
-  const joined = `The labels in ${file} were joined to ${table.file} by ${basisName(match)}`;
-  if (match.basis === 'position') {
-    const message = `${joined}, row for row, since ${stray ? `no column there holds their ${quoteColumn(stray.name)}` : 'the files share no key'}.`;
-    return [{ code: 'labels-joined-by-position', severity: stray ? 'warning' : 'info', message, file }];
-  }
-  const rival = tried.find(
-    ({ basis, from = 0, key }) =>
-      basis !== match.basis && basis !== 'position' && from === 0 && !key.at(0)?.isRenamed,
-  );
-  const isDisputed =
-    !match.isBorneOut &&
-    rival?.rows.some((row, at) => row >= 0 && match.rows[at] >= 0 && row !== match.rows[at]);
-  if (rival && isDisputed)
-    return [
-      {
-        code: 'labels-joined-by-id',
-        severity: 'warning',
-        message: `${joined}; by ${basisName(rival)} they would belong to other rows.`,
-        file,
-        hints,
-      },
-    ];
-  if (match.from)
-    return [
-      {
-        code: 'labels-joined-by-id',
-        severity: match.isBorneOut ? 'info' : 'warning',
-        message: `${joined} and not from 0 as in the exports.`,
-        file,
-      },
-    ];
-  const isPlain = match.key.length < 2 && match.key.every(({ own, theirs }) => own.name === theirs.name);
-  if (isPlain) return [];
-  const theirs = listColumns(match.key.map((pair) => pair.theirs.name));
-  const message = `${joined}${theirs === keyName(match) ? '' : `, taken as its ${theirs}`}.`;
-  return [{ code: 'labels-joined-by-id', severity: 'info', message, file }];
 }
 
 /** `labels` and `table` list only the columns that may say which row is which. */
@@ -205,6 +113,9 @@ export async function joinLabels(
     return { ...match, isWeak: false, findings: [] };
   }
 
+  const inOrder = (await attempt(await byEqualIds(named, table))).at(0);
+  if (inOrder && !rowColumn && !(agreement && (await mayMatchByChance(inOrder)))) return chosen(inOrder);
+
   const byRow = await attempt(numbered);
   const exported = byRow.find(({ isBorneOut, kept }) => isBorneOut && kept === labels.lines.length);
   if (exported) return chosen(exported);
@@ -219,7 +130,7 @@ export async function joinLabels(
       const isId = isCounterName(own.name) || isCounterName(theirs.name);
       // Inputs are no name of a row: another day's rows may have the same.
       if (rowColumn && !isId && !match.isBorneOut && match.kept < labels.lines.length) continue;
-      if (match.isBorneOut || !(await mayMatchByChance(match, rowColumn !== undefined))) sure.push(match);
+      if (match.isBorneOut || !(await mayMatchByChance(match))) sure.push(match);
       else weak.push(match);
     }
   };
@@ -255,23 +166,5 @@ export async function joinLabels(
 
   const match = likeliest(weak, agreement);
   if (!agreement?.(match.rows).isAbsent) return chosen(match, true, stray);
-  const { file } = labels;
-  const doubt = `Joined to ${table.file} by ${basisName(match)}, the labels in ${file} bear no relation to the rows' predictions or inputs, although the training labels do`;
-  if (match.basis === 'row')
-    return {
-      ...match,
-      isWeak: true,
-      findings: [
-        {
-          code: 'suspect-labels',
-          severity: 'warning',
-          message: `${doubt}; check that \`row\` counts this file's rows from 0.`,
-          file,
-        },
-      ],
-    };
-  throw new InputError(
-    `${doubt}, so they seem to be in another order. Add an id column to both files, or a column \`row\` that counts the rows from 0.`,
-    { file, hints },
-  );
+  return { ...match, isWeak: true, findings: [unrelated(match, labels, table)] };
 }

@@ -26,11 +26,14 @@ interface Wanted {
   key: string[];
   outcome: Outcome;
   missing: string[];
-  /** Whether some row has this key. With it, a column of the key may go by another name. */
-  isKnown?: (key: string) => boolean;
+  /** Gives a test of whether some row has a key, by which a column of the key is found under another name. */
+  knownKeys: () => Promise<(key: string) => boolean>;
 }
 
-async function keysOf({ table: { file, columns } }: LabelFile, { key, isKnown }: Wanted): Promise<string[]> {
+async function keysOf(
+  { table: { file, columns } }: LabelFile,
+  { key, knownKeys }: Wanted,
+): Promise<string[]> {
   const named = key.map((name) => columnNamedLike(columns, name));
   const found = named.filter((column) => column !== undefined);
   const rounded = found.find(({ samples }) => samples.length > 0 && samples.every(looksRounded));
@@ -48,12 +51,13 @@ async function keysOf({ table: { file, columns } }: LabelFile, { key, isKnown }:
     column.name !== 'line' &&
     (key.length > 1 || isIdName(column.name) || !(await numbersItsLines(column)));
   let best = { keys: new Array<string>(), known: 0 };
-  for (const column of found.length === key.length - 1 && isKnown ? columns : []) {
+  for (const column of found.length === key.length - 1 ? columns : []) {
     if (!(await mayStandIn(column))) continue;
     const keys = await readKeys(named.map((each) => each ?? column));
     const distinct = [...new Set(keys)];
-    const known = distinct.filter((each) => isKnown?.(each)).length;
-    if (known > best.known && 2 * distinct.length > keys.length) best = { keys, known };
+    const known = distinct.filter(await knownKeys()).length;
+    const isLikely = isIdName(column.name) || 2 * known > distinct.length;
+    if (isLikely && known > best.known && 2 * distinct.length > keys.length) best = { keys, known };
   }
   if (best.known > 0) return best.keys;
   const lacking = listColumns(key.filter((_, j) => !named[j]));

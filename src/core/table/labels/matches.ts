@@ -70,6 +70,15 @@ async function completed(first: ColumnPair, others: ColumnPair[], table: RowTabl
   return byKey(key, parts, table);
 }
 
+/** The usual case, which needs no look-up: both files list the same ids in the same order. */
+export async function byEqualIds(pairs: ColumnPair[], table: RowTable): Promise<Match[]> {
+  const pair = pairs.at(0);
+  if (!pair || !isIdName(pair.theirs.name) || variety(pair.theirs) < 0.9) return [];
+  const [own, theirs] = [await pair.own.cells(), await pair.theirs.cells()];
+  if (own.length !== table.lines.length || own.some((id, at) => id !== theirs[at])) return [];
+  return [{ basis: 'key', key: [pair], rows: Int32Array.from(own, (_, at) => at) }];
+}
+
 /** `pairs` has the likeliest key first. */
 export async function byEachKey(pairs: ColumnPair[], table: RowTable): Promise<Match[]> {
   const mayStandAlone = ({ theirs }: ColumnPair): boolean => !isMeasurement(theirs) && variety(theirs) > 0.9;
