@@ -76,52 +76,55 @@ async function fromPath(path: string, name = basename(resolve(path))): Promise<F
   };
 }
 
-/** A folder's tables in name order: its files, and its folders of parts. */
-async function tablesIn(folder: string): Promise<string[]> {
-  const holdsParts = async (path: string): Promise<boolean> =>
-    (await readdir(path).catch(() => [])).some(
-      (name) => isPartName(name) || /^[^=]+=/.test(name) || (/=/.test(basename(path)) && isTableName(name)),
-    );
-  const names = (await readdir(folder)).filter(
-    (name) => !/^([_.]|~\$)/.test(name) && !OWN_FILES.includes(name),
+/** A folder within one of batches is a batch if it holds parts, or is numbered; `archive` or `labels` is none. */
+async function isTableFolder(path: string): Promise<boolean> {
+  const isNumbered = /[\d=]/.test(basename(path));
+  const names = await readdir(path).catch(() => []);
+  return names.some(
+    (name) => name.startsWith('part-') || (isNumbered && (isTableName(name) || name.includes('='))),
   );
-  const paths = names.sort((a, b) => (sortKey(a) < sortKey(b) ? -1 : 1)).map((name) => join(folder, name));
-  const areTables = await Promise.all(paths.map(async (path) => isTableName(path) || holdsParts(path)));
+}
+
+/** A folder's tables in name order; null where the path is itself one table, as a day's folder of parts is. */
+async function tablesIn(path: string): Promise<string[] | null> {
+  if ((await isPipe(path)) || !(await stat(path)).isDirectory()) return null;
+  const all = await readdir(path);
+  const names = all.filter((name) => !/^([_.]|~\$)/.test(name) && !OWN_FILES.includes(name));
+  const isWhole = all.includes('_SUCCESS') || DATED_FOLDER.test(basename(resolve(path)));
+  if (isWhole && names.length > 0 && names.every(isPartName)) return null;
+  const paths = names.sort((a, b) => (sortKey(a) < sortKey(b) ? -1 : 1)).map((name) => join(path, name));
+  const areTables = await Promise.all(paths.map(async (one) => isTableName(one) || isTableFolder(one)));
   return paths.filter((_, k) => areTables[k]);
 }
 
-async function listed(paths: string[], given: GivenTables, others: Set<string | null>): Promise<FedTable[]> {
-  const tables: FedTable[] = [];
-  const [names, files] = [new Set<string>(), new Set<string>()];
+/** `others` are the files and folders that play another part, wherever they lie. */
+async function listed(paths: string[], given: GivenTables, others: (string | null)[]): Promise<FedTable[]> {
+  const tables = new Map<string, FedTable>();
+  const seen = new Set<string>();
+  const add = (table: FedTable): void => {
+    if (tables.has(table.name))
+      throw new InputError(`Two tables are named ${table.name}; a history tells them apart by name.`);
+    tables.set(table.name, table);
+  };
+  const skipped = new Set(others);
   for (const path of paths) {
     const source = given.get(path);
-    if (source) tables.push(fromSource(source.name, () => source));
-    if (source) continue;
-    const stats = (await isPipe(path))
-      ? null
-      : await stat(path).catch((error: unknown) => {
-          throw fileError(error, 'read', path);
-        });
-    const found = stats?.isDirectory()
-      ? await tablesIn(path).catch((error: unknown) => {
-          throw fileError(error, 'read', path);
-        })
-      : null;
-    // A folder of parts is one table.
-    const isOne = !found || (found.length > 0 && found.every((one) => isPartName(basename(one))));
-    for (const file of (isOne ? [path] : found).map((one) => (stats ? resolve(one) : one))) {
-      if (files.has(file) || (!isOne && others.has(file))) continue;
-      const [folder, own] = [basename(dirname(file)), basename(file)];
-      const name =
-        names.has(own) || (DATED_FOLDER.test(folder) && !/\d/.test(own)) ? `${folder}/${own}` : own;
-      tables.push(await fromPath(file, name));
-      names.add(name);
-      files.add(file);
+    if (source) {
+      add(fromSource(source.name, () => source));
+      continue;
+    }
+    const found = await tablesIn(path).catch((error: unknown) => {
+      throw fileError(error, 'read', path);
+    });
+    for (const file of found?.filter((one) => !skipped.has(resolve(one))) ?? [path]) {
+      if (seen.has(resolve(file))) continue;
+      seen.add(resolve(file));
+      const [folder, own] = [basename(dirname(resolve(file))), basename(resolve(file))];
+      const needsFolder = tables.has(own) || (DATED_FOLDER.test(folder) && !/\d/.test(own));
+      add(await fromPath(file, needsFolder ? `${folder}/${own}` : own));
     }
   }
-  const twice = tables.find(({ name }, k) => tables.findIndex((other) => other.name === name) < k);
-  if (twice) throw new InputError(`Two tables are named ${twice.name}; a history tells them apart by name.`);
-  return tables;
+  return [...tables.values()];
 }
 
 /** The cache knows a table by its version. */
@@ -149,14 +152,14 @@ export async function openFeed(
   const reference = await one(options.reference);
   const referenceLabels = options.labels === undefined ? null : await one(options.labels);
   await Promise.all([reference.open(), referenceLabels?.open()]);
-  const taken = new Set([reference.file, referenceLabels?.file ?? null]);
+  const taken = [reference.file, referenceLabels?.file ?? null];
   const labels = await listed(options.testLabels, given, taken);
   if (options.every === undefined) {
-    const batches = await listed(
-      options.batches,
-      given,
-      new Set([...taken, ...labels.map(({ file }) => file)]),
-    );
+    const batches = await listed(options.batches, given, [
+      ...taken,
+      ...options.testLabels.map((path) => resolve(path)),
+      ...labels.map(({ file }) => file),
+    ]);
     return { reference, referenceLabels, batches, labels };
   }
   if (options.batches.length !== 1)

@@ -15,6 +15,8 @@ export interface Normal {
 export interface Step {
   /** How many batches of its period came before it. */
   age: number;
+  /** Its forecast less the reference's figure. */
+  rise: number;
   /** Of its forecast's own error. */
   forecastVariance: number;
   /** Whether its inputs differ from the reference's. */
@@ -46,6 +48,8 @@ export const DRIFT = {
     { start: 2, step: 0.1, own: 0.4 },
     { start: 2, step: 0.4, own: 0.1 },
   ],
+  /** The standard deviation of the share by which a stream's forecasts overstate or understate their rises. */
+  slope: 0.4,
   /** What is left of the level one batch later. */
   persistence: 0.97,
   /** The chance of no drift at all, where no batch's inputs moved and where all did. */
@@ -107,9 +111,13 @@ export function expectedMiss(batch: Step, misses: Miss[], unit: number, sharedVa
   accounts.unshift({ ...accounts[0], chance: steady, drift: 0 });
   const seen = misses.map(({ value }) => value);
   const normals = accounts.map(({ chance, drift, pattern }) => {
-    const covariance = steps.map(({ age, forecastVariance }, i) => {
+    const covariance = steps.map(({ age, rise, forecastVariance }, i) => {
       const row = pattern[i].map(
-        (value, j) => sharedVariance + drift * value + (steps[j].age === age ? forecastVariance : 0),
+        (value, j) =>
+          sharedVariance +
+          DRIFT.slope ** 2 * rise * steps[j].rise +
+          drift * value +
+          (steps[j].age === age ? forecastVariance : 0),
       );
       if (i < misses.length)
         row[i] += misses[i].samplingVariance + misses[i].unlabelled * DRIFT.unlikeRows ** 2 * drift;

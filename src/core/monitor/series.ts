@@ -13,7 +13,7 @@ export interface Point extends Pick<Figure, 'rows' | 'forecast' | 'ifUnchanged' 
   isShifted: boolean;
 }
 
-export interface Series extends Pick<Yardstick, 'rowVariance' | 'driftUnit'> {
+export interface Series extends Pick<Yardstick, 'reference' | 'rowVariance' | 'driftUnit'> {
   metric: Metric;
   /** How many reference rows stand behind the forecasts. */
   referenceRows: number;
@@ -41,11 +41,12 @@ export function labelledNear({ points }: Series, at: number, horizon: number): L
   return found;
 }
 
-function stepOf(series: Series, { rows, ifUnchanged, isShifted }: Point, index: number): Step {
+function stepOf(series: Series, { rows, forecast, ifUnchanged, isShifted }: Point, index: number): Step {
   const { forward } = workingScale(series.metric);
   const sd = (forward(ifUnchanged.high) - forward(ifUnchanged.low)) / (2 * Z_90);
   const sampling = series.rowVariance * (1 / rows + 1 / series.referenceRows);
-  return { age: index - series.start, isShifted, forecastVariance: Math.max(0, sd ** 2 - sampling) };
+  const rise = forward(forecast.estimate) - forward(series.reference ?? forecast.estimate);
+  return { rise, age: index - series.start, isShifted, forecastVariance: Math.max(0, sd ** 2 - sampling) };
 }
 
 /** The way from a metric to the mean over rows that it follows from, and back. */

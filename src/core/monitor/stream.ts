@@ -47,9 +47,10 @@ export class Stream {
     const { yardsticks, options, rows } = this.history.periods[period];
     const [key, yardstick] = [keyOf(period, point, slice), findFigure(yardsticks, point)];
     if (!yardstick) return;
-    const { rowVariance, driftUnit } = yardstick;
+    const { reference, rowVariance, driftUnit } = yardstick;
     const series = this.series.get(key) ?? {
       metric: metricFrom(point.metric, options, point.rows),
+      reference,
       rowVariance,
       driftUnit,
       referenceRows: rows,
@@ -91,9 +92,7 @@ export class Stream {
   isWorse(at: number, horizon: number): boolean {
     const subject = this.subjectOf(at);
     const series = subject && this.seriesOf(at, lossFigure(subject));
-    const reference = subject && this.reference(at, lossFigure(subject));
-    if (!series || reference === null) return false;
     const shiftPValue = this.history.batches[at].shift?.pValue ?? 1;
-    return isWorse(series, { reference, tolerance: this.tolerance }, { at, horizon, shiftPValue });
+    return series ? isWorse(series, this.tolerance, { at, horizon, shiftPValue }) : false;
   }
 }

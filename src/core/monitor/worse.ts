@@ -37,12 +37,6 @@ function labelsPValue(series: Series, reference: number, at: number, horizon: nu
   return near.length > 0 ? POOLS.length * Math.min(...pValues) : 1;
 }
 
-export interface Standard {
-  /** The reference's value of the series' metric. */
-  reference: number;
-  tolerance: number;
-}
-
 /**
  * The loss must more likely than not be past the limit, both on these rows and on others like them. The inputs or
  * the labels must also rule out a steady stream, in which chance alone would pass any limit sooner or later.
@@ -50,10 +44,12 @@ export interface Standard {
  */
 export function isWorse(
   series: Series,
-  { reference, tolerance }: Standard,
+  tolerance: number,
   { at, horizon, shiftPValue }: { at: number; horizon: number; shiftPValue: number },
 ): boolean {
   const [point, range] = [series.points[at], rangeOf(series, at, horizon)];
+  const { reference } = series;
+  if (reference === null) return false;
   const limit = tolerance * lossOf(series, reference);
   if (!point || !range || !(lossOf(series, range.estimate) > limit)) return false;
   const { forward, back } = workingScale(series.metric);

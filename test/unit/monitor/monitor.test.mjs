@@ -301,3 +301,23 @@ test('one table is cut by the calendar or by rows, and may grow and drop its old
   expect(leadOf(report, report.batches[1]).observed).toBeCloseTo(rmseOf(dated.slice(140, 280)), 10);
   expect(report.notes).toEqual([]);
 });
+
+test('the batches of a folder are its tables and its numbered folders, in the order of their numbers', async () => {
+  const rows = batchCsv(serviceRows(1, 40));
+  const names = [
+    'data_10.csv',
+    'data_9.csv',
+    'day=11/scores.csv',
+    'archive/old.csv',
+    '.data_12.csv',
+    'notes.md',
+  ];
+  const files = Object.fromEntries(names.map((name) => [name, rows]));
+  const folder = folderWith({
+    ...only(streamFiles([]), /reference/),
+    ...files,
+    'labels2/none.csv': 'id,y\nq,1\n',
+  });
+  const { batches } = await monitorIn(folder, { batches: '.', testLabels: 'labels2' });
+  expect(batches.map(({ name }) => name)).toEqual(['data_9.csv', 'data_10.csv', 'day=11']);
+});

@@ -55,7 +55,7 @@ test('every working scale rises and comes back', () => {
 test('each account of the drift gives what a Kalman filter gives', () => {
   const [unit, noiseVariance] = [0.5, 0.02];
   const seen = [0.3, 0.5, null, 0.2, 0.9, null];
-  const step = (index) => ({ age: index, forecastVariance: 0, isShifted: true });
+  const step = (index) => ({ age: index, rise: 0, forecastVariance: 0, isShifted: true });
   const misses = seen.flatMap((value, index) =>
     value === null ? [] : [{ ...step(index), value, samplingVariance: noiseVariance, unlabelled: 0 }],
   );
@@ -170,11 +170,7 @@ describe('the performance alert', () => {
   /** The batches that raise it. With no shift, the inputs' p-value is uniform. */
   const alerted = (series, random, delay) =>
     [...series.points.keys()].filter((at) =>
-      isWorse(
-        series,
-        { reference: series.reference, tolerance: 1.3 },
-        { at, horizon: at - delay, shiftPValue: random() },
-      ),
+      isWorse(series, 1.3, { at, horizon: at - delay, shiftPValue: random() }),
     );
   const heavy = (random, rows) => tabulate(rows, () => normal(random) * Math.exp(0.7 * normal(random)));
 
