@@ -21,4 +21,16 @@ export default defineConfig(
       '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],
     },
   },
+  {
+    files: ['src/core/**/*.ts'],
+    rules: {
+      'no-restricted-syntax': [
+        'error',
+        {
+          selector: 'Literal[value=/(^|[ (])--[a-z]/], TemplateElement[value.raw=/(^|[ (])--[a-z]/]',
+          message: 'Each shell spells options in its own way; give the message a hint instead of a flag.',
+        },
+      ],
+    },
+  },
 );

@@ -22,7 +22,7 @@ const RIDGE_OPTIONS = ['basis', 'select', 'ridge', 'flattening', 'priorMean', 'p
 const without = (names: string[], dropped: (string | null | undefined)[]): string[] =>
   names.filter((name) => !dropped.includes(name));
 
-/** One model stays a plain name, as version 0.1 reads it. */
+/** One model stays a plain name, so that equal choices compare equal. */
 export const asPrediction = (names: string[]): Options['prediction'] =>
   names.length > 1 ? names : names.at(0);
 

@@ -1,6 +1,6 @@
 // Ordinary edits and choices, after which the page must still tell the truth.
 import assert from 'node:assert/strict';
-import { button, choose, copySample, goTo, openPanel, rerun } from './panel-page.mjs';
+import { button, choose, copySample, goTo, list, openPanel, rerun, shows } from './panel-page.mjs';
 import { editorOf, exportedReport, openFile, saveAs, savedAnalysis, verdict, writePair } from './steps.mjs';
 import { testTable, trainTable } from './tables.cjs';
 
@@ -15,7 +15,9 @@ async function openChurn(vs, options = {}) {
 
 export default {
   async 'a threshold out of range is refused in its field, and a reversed model is announced'(vs) {
-    const panel = await openChurn(vs);
+    const panel = await openChurn(vs, { basis: 'linear' });
+    // With the user's model in the lead, a basis does not ask for the ridge alone.
+    await shows(list(panel, 'Our model'), 'Blend of ridge and trees');
     await goTo(panel, 'Classes');
     await panel.getByRole('textbox', { name: 'Exact value' }).fill('50');
     await vs.page.keyboard.press('Enter');
