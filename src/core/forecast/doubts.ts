@@ -33,6 +33,7 @@ export const OTHER_SCALE: Doubt = {
   reason: 'The predictions seem to be on another scale than the target.',
 };
 
+/** Of the same kind, since both say that the predictions are misread. */
 export const WORSE_THAN_CHANCE: Doubt = {
   kind: 'prediction-scale',
   reason: 'The predictions, as they are read, are worse than chance on the training rows.',

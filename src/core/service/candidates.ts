@@ -14,6 +14,9 @@ import { fitLosses, type Reference } from './fit';
 import { oversamplingDoubts, rowsConcerned } from './incidents';
 import { type Run, together } from './run';
 
+/** One object, since a stage is known by its arguments. */
+const NO_CLASSES: string[] = [];
+
 /** The batch as a forecast sees it, and the user's models in the order given. */
 export async function studyOf(
   run: Run,
@@ -48,7 +51,13 @@ export async function studyOf(
   const inputAbsent = dataset.columns.some(
     ({ role, present }) => role !== 'target' && role !== 'weight' && !present.test,
   );
-  const common = { study, yardstick, randomFoldLoss, scale: run.options.predictionScale };
+  const common = {
+    study,
+    yardstick,
+    randomFoldLoss,
+    classes: outcome.classes?.names ?? NO_CLASSES,
+    scale: run.options.predictionScale,
+  };
   const oversampled = await oversamplingDoubts(run, dataset, batch.columns);
   const ofInputs = rowsConcerned(batch.incidents, null);
   const theirs = dataset.predictions.map(async (prediction, k): Promise<Candidate> => {

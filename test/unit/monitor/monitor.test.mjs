@@ -115,6 +115,12 @@ describe('labels', () => {
     expect(report.notes).toEqual([]);
   });
 
+  test('may head and spell their key otherwise', async () => {
+    const text = labelsCsv(rows.flat().map((row) => ({ ...row, id: String(row.id).toUpperCase() })));
+    const folder = folderWith({ ...unlabelled, 'labels/all.csv': text.replace(/^id/, 'Ticket') });
+    expectAllObserved(await monitorIn(folder));
+  });
+
   test('that are corrected are noticed, and what was first said stays', async () => {
     const folder = folderWith(streamFiles([{}, {}, {}]));
     const before = await monitorIn(folder, { history: 'h' });

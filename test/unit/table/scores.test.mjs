@@ -167,7 +167,7 @@ describe('the report', () => {
   ])('doubts %s', async (_, columns, options, code) => {
     const { verdict, doubts, findings } = await analyse(columns, options);
     expect(findings.map((finding) => finding.code).join()).toMatch(code);
-    expect([verdict.level, doubts[0].kind]).toEqual(['alert', expect.stringMatching(/chance|scale/)]);
+    expect([verdict.level, doubts[0].kind]).toEqual(['alert', 'prediction-scale']);
   });
 
   test.each([

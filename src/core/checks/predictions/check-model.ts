@@ -16,7 +16,7 @@ interface Request extends Pick<Candidate, 'model' | 'yardstick'> {
   study: Study;
   /** Where findings are placed. */
   column: string;
-  classes?: string[];
+  classes: string[];
   scale: Options['predictionScale'];
   /** The yardstick's, where folds are groups or times. */
   randomFoldLoss: number | null;
@@ -25,12 +25,7 @@ interface Request extends Pick<Candidate, 'model' | 'yardstick'> {
 
 export function checkModel({ study, model, yardstick, randomFoldLoss, ...given }: Request): ModelCheck {
   const { scored } = scoreSample(study, model);
-  const context = {
-    classes: Array.from({ length: scored.train.scores.cols }, (_, k) => `class ${k + 1}`),
-    ...given,
-    name: model.name,
-    seed: study.seed,
-  };
+  const context = { ...given, name: model.name, seed: study.seed };
   const clean = { doubts: [], optimism: 1, findings: [] };
   const offScale = checkPredictionScale(scored, context);
   if (offScale.length > 0) return { ...clean, doubts: [OTHER_SCALE], findings: offScale };

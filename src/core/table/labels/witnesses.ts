@@ -21,6 +21,7 @@ export interface CheckedMatch extends Match {
 
 /** Whether it holds each of 0 or 1 up to its length once, as a new index or a labelling tool's task number does. */
 export async function numbersItsLines(column: TextColumn): Promise<boolean> {
+  if (!column.samples.every((cell) => Number.isInteger(Number(cell)))) return false;
   const numbers = new Set((await normalKeys(column)).map(Number));
   const [from, count] = [numbers.has(0) ? 0 : 1, (await column.cells()).length];
   return (
@@ -41,8 +42,11 @@ export async function checked(match: Match, pairs: ColumnPair[]): Promise<Checke
   const [agreeing, differing] = [new Uint8Array(match.rows.length), new Uint8Array(match.rows.length)];
   const objectors: string[] = [];
   for (const { own, theirs } of witnesses.slice(0, MOST_WITNESSES)) {
-    const [copies, originals, weight] = [await own.cells(), await theirs.cells(), Number(isTelling(theirs))];
-    const mayDiffer = !own.isNamed || (match.basis !== 'position' && (await numbersItsLines(own)));
+    const [copies, originals] = [await own.cells(), await theirs.cells()];
+    // Two files that each number their lines agree by position, in whatever order their rows are.
+    const [isNumbering, isByPosition] = [await numbersItsLines(own), match.basis === 'position'];
+    const weight = Number(isTelling(theirs) && !(isNumbering && isByPosition));
+    const mayDiffer = !own.isNamed || (isNumbering && !isByPosition);
     match.rows.forEach((row, at) => {
       if (row < 0 || isMissing(copies[at]) || isMissing(originals[row])) return;
       if (isCopyOf(copies[at], own.way, originals[row], theirs.way)) agreeing[at] += weight;
