@@ -48,7 +48,7 @@ Examples:
 A table can be CSV, Parquet, Arrow, .xlsx, JSON Lines, gzipped text or a folder of parts.
 
 Exit status: 0 done, 1 a --fail-on condition was met, 2 bad input or usage, or a condition that
-cannot be evaluated, 3 a fault in covshift or a lack of memory.`;
+cannot be evaluated, 3 a fault in covshift or a lack of memory, 4 a condition cannot be decided.`;
 
 export function addAnalyzeCommand(program: Command): void {
   const command = program
@@ -92,7 +92,10 @@ async function analyze(train: string | undefined, test: string | undefined, flag
   if (!flags.quiet && (flags.json || !outputsAreMerged())) printWarnings(report.findings);
   await printOut(flags.json ? inertLines(jsonText(shared)) : await asText(report, options, flags));
   for (const line of written) note(line);
-  process.exitCode = exitStatusOf(checkConditions(report, options.failOn, options.window));
+  process.exitCode = exitStatusOf(
+    checkConditions(report, options.failOn, options.window),
+    options.whenUnsure,
+  );
 }
 
 async function asText(

@@ -70,6 +70,7 @@ const DATA_FLAGS = {
 
 const GATE_FLAGS = {
   failOn: ['condition', conditionsValue],
+  whenUnsure: ['what', ['fail', 'pass']],
   window: ['which', ['all', 'last']],
   includeRows: [''],
 } satisfies Partial<Record<FlagName, ValueForm>>;

@@ -130,5 +130,5 @@ async function monitor(first: string | undefined, batches: string[], flags: RunF
   if (json) for (const { message } of report.notes) note(`warning: ${message}`);
   if (saveConfig !== undefined) note(`Saved the monitor as ${saveConfig}.`);
   if (out !== undefined) note(`Wrote ${listWords(written)} in ${resolve(out)}.`);
-  process.exitCode = exitStatusOf(report.conditions);
+  process.exitCode = exitStatusOf(report.conditions, options.whenUnsure);
 }

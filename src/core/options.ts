@@ -151,6 +151,8 @@ export const optionsSchema = v.strictObject({
   along: v.optional(text),
   seed: v.optional(whole, 1),
   failOn: v.optional(v.array(v.pipe(v.string(), v.regex(CONDITION, `must be ${CONDITION_FORMS}`))), []),
+  /** Whether a condition that cannot be decided stops a pipeline. */
+  whenUnsure: v.optional(v.picklist(['fail', 'pass']), 'fail'),
   /** The test rows that `failOn` judges. */
   window: v.optional(v.picklist(['all', 'last']), 'all'),
   /** Whether a report that is passed on holds rows' values and ids. */

@@ -30,6 +30,7 @@ export const OPTION_HELP: Record<keyof Options, string> = {
   trainSheet: 'the sheet of the training rows',
   testSheet: 'the sheet of the test rows; with no test file, in the training workbook',
   model: 'our model; auto blends the ridge with boosted trees',
+  whenUnsure: 'where a --fail-on condition cannot be decided: exit with 4, or pass',
   window: 'the test rows that --fail-on judges',
   targetTransform: "fit the target's logarithm; errors stay in its own units",
   ignore: 'columns to leave out',

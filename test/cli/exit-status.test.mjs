@@ -24,7 +24,15 @@ test.each([
   [
     1,
     'train.csv moved.csv --fail-on shift --fail-on error-ratio=1.5',
-    /shift is met.*`a`[^]*=1.5 is not met/,
+    /shift is met.*`a`[^]*=1.5 cannot be decided/,
+  ],
+  [4, 'train.csv moved.csv --fail-on error-ratio=1.5', /cannot be decided.*Labels for about \d+ test rows/],
+  [0, 'train.csv moved.csv --fail-on error-ratio=1.5 --when-unsure pass', /cannot be decided/],
+  [0, 'train.csv moved.csv --fail-on error-ratio=9', /is not met.*Nine times in ten/],
+  [
+    2,
+    'train.csv moved.csv --fail-on error-ratio=1.5 --fail-on accuracy<0.5',
+    /cannot be decided[^]*cannot be evaluated/,
   ],
   [1, 'train.csv test.csv --fail-on error-ratio=0.5', /is met\. The forecast test MSE/],
   [1, 'train.csv changed.csv --target y --fail-on error-ratio=5', /is met\. The observed test MSE/],

@@ -25,8 +25,8 @@ describe('the samples', () => {
     expect(error.test.estimate).toBeGreaterThan(1.3 * error.train);
     const checked = reportOf(labelled, 'homes/train.csv homes/test.csv --target price_k').error;
     expect(checked.test).toEqual(error.test);
-    expect(checked.observed).toBeGreaterThan(error.test.low);
-    expect(checked.observed).toBeLessThan(error.test.high);
+    expect(checked.observed).toBeGreaterThan(error.test.ifUnchanged.low);
+    expect(checked.observed).toBeLessThan(error.test.ifUnchanged.high);
   });
 });
 
@@ -55,7 +55,7 @@ describe.skipIf(!hasShared)('public tables', () => {
     for (const name of ['instant', 'dteday', 'yr']) expect(columnOf(report, name).role).toBe('ignored');
     expect(report.columns.filter(({ role, shifted }) => role === 'input' && shifted)).toEqual([]);
     expect(report.shift.detected).toBe(false);
-    expect(report.error.observed).toBeGreaterThan(3 * report.error.test.high);
+    expect(report.error.observed).toBeGreaterThan(3 * report.error.test.ifUnchanged.high);
     expect(report.verdict.sentences[0]).toMatch(/observed/i);
   });
 });

@@ -17,18 +17,18 @@ export interface Evaluation {
   metric: MetricId;
   /** On held-out training rows. */
   train: number | null;
-  /** Never reads test labels. The interval holds if the relation between inputs and target does. */
+  /** Never reads test labels. */
   forecast: Forecast & {
-    /** A one-sided 90% limit on the bad side, which allows for a relation that drifts. */
+    /** The one-sided 90% point of the range's distribution, on the bad side. */
     planFor: number | null;
   };
   /** On the labelled test rows alone. */
   observed: { value: number; rows: number } | null;
   /** For all test rows, from the forecast and the labels together. */
-  combined: Interval | null;
+  combined: (Interval & { planFor?: number }) | null;
 }
 
-/** Why a forecast may be wrong beyond its interval. */
+/** Why a forecast may be wrong beyond its range. */
 export interface Doubt {
   kind:
     | 'leak'
@@ -46,11 +46,11 @@ export interface Doubt {
   reason: string;
 }
 
-/** Where `planFor` comes from, for the leading model and metric. */
+/** Why the range allows for drift, for the leading model and metric. */
 export interface Plan {
   /** `none` where the files look like one random split. */
   basis: 'none' | 'default' | 'backtest';
-  /** Why an allowance is made, as phrases that follow "the test rows". */
+  /** As phrases that follow "the test rows". */
   reasons: string[];
   /** Each block of the training rows, forecast from the earlier periods or the other groups. */
   backtest: {
@@ -170,9 +170,11 @@ export interface ClassesReport {
 
 export interface Forecast {
   estimate: number | null;
-  /** A 90% interval. */
+  /** A range that holds the truth 9 times in 10 on real shifts. */
   low: number | null;
   high: number | null;
+  /** The 90% interval if the relation between inputs and target is unchanged. */
+  ifUnchanged?: { low: number | null; high: number | null };
   reliable: boolean;
   /** Why it is not reliable. */
   reason?: string;
@@ -232,6 +234,8 @@ export interface Timeline extends Status {
     observed: number | null;
     /** The leading model in each metric. `combined` uses the window's labels. */
     metrics: { metric: MetricId; forecast: number; observed: number | null; combined: number | null }[];
+    /** The same with their ranges. */
+    evaluations?: Evaluation[];
   }[];
 }
 

@@ -1,14 +1,40 @@
 import { quoteColumn } from '../format';
 import type { WindowShift } from '../shift/windows/timeline';
-import type { Timeline } from './result';
+import type { Evaluation, Timeline } from './result';
 
-type WindowErrors = Pick<Timeline['windows'][number], 'forecast' | 'observed' | 'metrics'>;
+type Window = Timeline['windows'][number];
 
-/** The shift and the error in each window of the test rows. `errorsIn` takes indices among the test rows used. */
+/** The first evaluation is of MSE or accuracy. */
+export function windowFigures(
+  evaluations: Evaluation[],
+): Pick<Window, 'forecast' | 'observed' | 'metrics' | 'evaluations'> {
+  const first = evaluations.at(0);
+  const asLoss = (value: number | null = null): number | null =>
+    value === null || first?.metric === 'mse' ? value : 1 - value;
+  return {
+    forecast: asLoss(first?.forecast.estimate),
+    observed: asLoss(first?.observed?.value),
+    metrics: evaluations.flatMap(({ metric, forecast: { estimate }, observed, combined }) =>
+      estimate === null
+        ? []
+        : [
+            {
+              metric,
+              forecast: estimate,
+              observed: observed?.value ?? null,
+              combined: combined?.estimate ?? null,
+            },
+          ],
+    ),
+    evaluations,
+  };
+}
+
+/** The shift and the error in each window of the test rows. `evaluate` takes indices among the test rows used. */
 export function timelineOf(
   column: string,
   windows: WindowShift[],
-  errorsIn: ((testRows: Uint32Array) => WindowErrors) | null,
+  evaluate: (testRows: Uint32Array) => Evaluation[],
 ): Timeline {
   if (windows.length === 0) {
     const reason = `The test rows all have the same ${quoteColumn(column)}, so there is nothing to follow over time.`;
@@ -21,7 +47,7 @@ export function timelineOf(
       label,
       rows: testRows.length,
       ...shift,
-      ...(errorsIn?.(testRows) ?? { forecast: null, observed: null, metrics: [] }),
+      ...windowFigures(evaluate(testRows)),
     })),
   };
 }

@@ -51,13 +51,14 @@ export interface Assessed {
 }
 
 function figuresOf(evaluations: Evaluation[], rows: number): Figure[] {
-  return evaluations.flatMap(({ model, metric, forecast: { estimate, low, high, planFor } }): Figure[] => {
-    const ifUnchanged = { low, high };
-    if (![estimate, low, high].every(Number.isFinite)) return [];
-    const forecast = { estimate, low, high } as Interval;
-    const narrow = { low: ifUnchanged.low ?? forecast.low, high: ifUnchanged.high ?? forecast.high };
-    return [{ model, metric, rows, forecast, planFor, ifUnchanged: narrow, first: null, labelled: null }];
-  });
+  return evaluations.flatMap(
+    ({ model, metric, forecast: { estimate, low, high, planFor, ifUnchanged } }): Figure[] => {
+      if (![estimate, low, high].every(Number.isFinite)) return [];
+      const forecast = { estimate, low, high } as Interval;
+      const narrow = { low: ifUnchanged?.low ?? forecast.low, high: ifUnchanged?.high ?? forecast.high };
+      return [{ model, metric, rows, forecast, planFor, ifUnchanged: narrow, first: null, labelled: null }];
+    },
+  );
 }
 
 /** A defect of the reference would be raised for every batch, and is no news of any. */

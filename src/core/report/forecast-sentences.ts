@@ -22,7 +22,7 @@ export function intervalText(
 ): string {
   return low === null || high === null || low === high
     ? ''
-    : ` (90% interval ${formatMetric(metric, low)} to ${formatMetric(metric, high)})`;
+    : ` (90% range ${formatMetric(metric, low)} to ${formatMetric(metric, high)})`;
 }
 
 const named = (metric: MetricId, value: number): string =>
@@ -133,17 +133,9 @@ export function unreliableSentence({ unreliable, report }: Situation): string | 
 /** One random split needs no allowance, and labels replace it. */
 export function planSentence({ lead, report: { plan }, doubted }: Situation): string | null {
   const planFor = lead?.forecast.planFor ?? null;
-  if (!lead || lead.combined || planFor === null || !plan || plan.basis === 'none') return null;
+  if (!lead || lead.combined || planFor === null || !plan || plan.reasons.length === 0) return null;
   if (doubted('leak') || doubted('in-sample') || doubted('prediction-scale')) return null;
-  const blocks =
-    plan.backtest &&
-    plural(
-      plan.backtest.blocks.length,
-      plan.backtest.by === 'time' ? 'training period' : 'block of training groups',
-      plan.backtest.by === 'time' ? undefined : 'blocks of training groups',
-    );
-  const source = blocks ? `judging by a backtest on ${blocks}` : 'judging by what such shifts usually cost';
-  return `Plan for ${named(lead.metric, planFor)}, ${source}: the test rows ${listWords(plan.reasons)}, so the target may depend on the inputs in a new way.`;
+  return `Plan for ${named(lead.metric, planFor)}: the test rows ${listWords(plan.reasons)}, so the range allows for a target that depends on the inputs in a new way.`;
 }
 
 export function driversSentence({ report, unreliable, change }: Situation): string | null {

@@ -30,7 +30,10 @@ export interface Situation {
   apart: boolean;
   /** Where the labels put the metric, against the forecast; null with none. */
   outcome: 'far worse' | 'worse' | 'within' | 'better' | null;
+  /** The labels are worse than an unchanged relation allows. */
   exceeded: boolean;
+  /** The bad end of the range, where it is steeply worse than training. */
+  worst: { value: number } | null;
   /** From training to the test rows, by the labels if there are any; null without both figures. */
   change: ChangeSize | null;
   /** `sizeOfChange` for the leading model. */
@@ -50,7 +53,8 @@ const FLAWS = [
 
 /** Beyond the forecast only if each figure lies outside the other's interval, so that a few labels raise no alarm. */
 function placeLabels(
-  { metric, forecast, combined, estimate }: NonNullable<Situation['lead']>,
+  { metric, combined, estimate }: NonNullable<Situation['lead']>,
+  forecast: { low: number | null; high: number | null },
   sizeOf: Situation['sizeOf'],
 ): Situation['outcome'] {
   if (!combined) return null;
@@ -61,7 +65,19 @@ function placeLabels(
   return sizeOf(metric, combined.estimate, estimate) === 'gross' ? 'far worse' : 'worse';
 }
 
-export function assess(report: ReportSoFar, options: Options): Situation {
+export const isSteep = (size: ChangeSize | null): boolean => size === 'steep' || size === 'gross';
+
+function worstOf(
+  { metric, train, forecast, combined }: Evaluation,
+  sizeOf: Situation['sizeOf'],
+): Situation['worst'] {
+  const { low, high } = combined ?? forecast;
+  if (train === null || low === null || high === null) return null;
+  const value = worseBy(metric, high, low) > 0 ? high : low;
+  return isSteep(sizeOf(metric, value, train)) ? { value } : null;
+}
+
+export function situationOf(report: ReportSoFar, options: Options): Situation {
   const { columns, shift, findings, data, classes, doubts = [] } = report;
   const shiftedColumns = columns.filter(isShiftedInput).map(({ name }) => name);
   const evaluation = leadOf(report);
@@ -69,7 +85,9 @@ export function assess(report: ReportSoFar, options: Options): Situation {
   const lead = evaluation && estimate !== null ? { ...evaluation, estimate } : null;
   const sizeOf: Situation['sizeOf'] = (metric, value, from) =>
     sizeOfChange(metric, value, from, leadOf(report, 'rmse')?.train ?? 0);
-  const outcome = lead && placeLabels(lead, sizeOf);
+  const [outcome, ifUnchanged] = [lead?.forecast, lead?.forecast.ifUnchanged ?? lead?.forecast].map(
+    (range) => (lead && range ? placeLabels(lead, range, sizeOf) : null),
+  );
   return {
     report,
     options,
@@ -82,7 +100,8 @@ export function assess(report: ReportSoFar, options: Options): Situation {
     outsideShare: shift?.supportAlarm ? shift.unsupportedRows / data.test.rows : 0,
     apart: shift !== undefined && shift.overlap !== 'enough',
     outcome,
-    exceeded: outcome === 'worse' || outcome === 'far worse',
+    exceeded: ifUnchanged === 'worse' || ifUnchanged === 'far worse',
+    worst: lead && worstOf(lead, sizeOf),
     change:
       lead && lead.train !== null
         ? sizeOf(lead.metric, lead.combined?.estimate ?? lead.estimate, lead.train)
@@ -106,5 +125,5 @@ export function sideOf({ lead }: Situation): 'above' | 'below' {
 export function rangeMatters({ lead, report, sizeOf }: Situation): boolean {
   const planFor = lead?.forecast.planFor ?? null;
   if (!lead || lead.combined || planFor === null || report.plan?.basis === 'none') return false;
-  return ['steep', 'gross'].includes(sizeOf(lead.metric, planFor, lead.estimate));
+  return isSteep(sizeOf(lead.metric, planFor, lead.estimate));
 }

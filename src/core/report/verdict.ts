@@ -1,10 +1,10 @@
-import { METRIC_BY_ID } from '../metrics/catalog';
+import { formatMetric, METRIC_BY_ID } from '../metrics/catalog';
 import type { Options } from '../options';
 import { answersOf, sentencesOf } from './answers';
 import { changePhrase, isWorse } from './change';
 import { nextSteps } from './next-steps';
 import type { Verdict } from './report';
-import { assess, type ReportSoFar, sideOf, type Situation } from './situation';
+import { isSteep, type ReportSoFar, sideOf, type Situation, situationOf } from './situation';
 import { capitalized } from './terms';
 
 type Title = [level: Verdict['level'], headline: string];
@@ -19,6 +19,9 @@ const FLAW_TITLES: Partial<Record<string, string>> = {
   'random-folds': 'Predictions look held out at random',
 };
 
+/** Once there is a figure to believe, the level follows the harm that it shows. */
+const levelOf = ({ change }: Situation): Verdict['level'] => (isSteep(change) ? 'alert' : 'caution');
+
 /** What is wrong with the files or the figures, or what the labels show, outranks any shift. */
 function alertTitle(situation: Situation): Title | null {
   const { report, flaws, lead, outcome, exceeded, apart } = situation;
@@ -29,21 +32,36 @@ function alertTitle(situation: Situation): Title | null {
   const subject =
     metric && (report.classes || metric.better !== 'lower') ? capitalized(metric.name) : 'Error';
   const beyond = `${sideOf(situation)} the forecast`;
-  if (outcome === 'far worse') return ['alert', `${subject} far ${beyond}`];
-  if (exceeded && report.relation?.changed) return ['alert', 'The relation has changed'];
-  if (apart)
-    return ['alert', `${report.shift?.overlap === 'none' ? 'No' : 'Little'} overlap with the training data`];
-  return exceeded ? ['caution', `${subject} ${beyond}`] : null;
+  if (outcome === 'far worse') return [levelOf(situation), `${subject} far ${beyond}`];
+  if (exceeded && report.relation?.changed)
+    return worsening(situation, 'The relation has changed') ?? ['caution', 'The relation has changed'];
+  if (apart) {
+    const isHarmless = lead?.combined && !situation.worst;
+    const amount = report.shift?.overlap === 'none' ? 'No' : 'Little';
+    return [isHarmless ? levelOf(situation) : 'alert', `${amount} overlap with the training data`];
+  }
+  return outcome === 'worse' ? [levelOf(situation), `${subject} ${beyond}`] : null;
 }
 
-/** "expect RMSE up 18%", under the level that such a change deserves; null unless the metric is worse. */
-function worsening({ lead, change }: Situation, cause: string): Title | null {
+/** "expect RMSE up 18%"; null unless the metric is worse. */
+function worsening(situation: Situation, cause: string): Title | null {
+  const { lead, change } = situation;
   if (!lead || lead.train === null || !isWorse(change)) return null;
   const { metric, combined, estimate, train } = lead;
   const expect = combined && combined.low === combined.high ? '' : 'expect ';
   return [
-    change === 'notable' ? 'caution' : 'alert',
+    levelOf(situation),
     `${cause}; ${expect}${changePhrase(metric, combined?.estimate ?? estimate, train)}`,
+  ];
+}
+
+/** "RMSE could reach 69"; null where the bad end of the range is mild. */
+function risk({ lead, worst }: Situation, cause: string): Title | null {
+  if (!lead || !worst) return null;
+  const verb = worst.value < lead.estimate ? 'fall to' : 'reach';
+  return [
+    'caution',
+    `${cause}; ${METRIC_BY_ID[lead.metric].name} could ${verb} ${formatMetric(lead.metric, worst.value)}`,
   ];
 }
 
@@ -56,15 +74,16 @@ function shiftedTitle(situation: Situation): Title {
     ? `${METRIC_BY_ID[lead.metric].better === 'higher' ? 'fall' : 'rise'} in ${METRIC_BY_ID[lead.metric].name}`
     : 'rise in error';
   return (
-    worsening(situation, cause) ?? ['caution', `${cause}; no ${harm} ${lead.combined ? 'seen' : 'expected'}`]
+    worsening(situation, cause) ??
+    risk(situation, cause) ?? ['caution', `${cause}; no ${harm} ${lead.combined ? 'seen' : 'expected'}`]
   );
 }
 
-/** With no shift to explain it, a forecast counts as worse only if its interval leaves out the training figure. */
+/** With no shift to explain it, a figure counts as worse only if its sampling error leaves out the training figure. */
 function unexplainedChange(situation: Situation, cause: string): Title | null {
   const { lead } = situation;
   if (!lead || lead.train === null) return null;
-  const { low, high } = lead.forecast;
+  const { low, high } = lead.combined ?? lead.forecast.ifUnchanged ?? lead.forecast;
   return lead.train < (low ?? -Infinity) || lead.train > (high ?? Infinity)
     ? worsening(situation, cause)
     : null;
@@ -89,12 +108,14 @@ function unshiftedTitle(situation: Situation): Title {
   if (unreliable) return ['caution', 'No shift, but forecast unreliable'];
   if (predictionsMoved) return ['caution', 'Predictions shifted'];
   if (!lead && doubts?.length) return ['caution', 'No shift found; no forecast'];
+  const drifting = report.plan?.basis !== 'none' && risk(situation, 'No input shifted');
+  if (drifting) return drifting;
   return ['ok', report.weights === undefined ? 'No shift so far' : 'No shift found'];
 }
 
 /** Says what is known so far: it is called again as each part of the report arrives. */
 export function composeVerdict(report: ReportSoFar, options: Options): Verdict {
-  const situation = assess(report, options);
+  const situation = situationOf(report, options);
   const [level, headline] =
     alertTitle(situation) ?? (situation.shifted ? shiftedTitle : unshiftedTitle)(situation);
   return {

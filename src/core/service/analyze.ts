@@ -1,5 +1,6 @@
 // An analysis is `fit`, `assess`, `adapt` and `forecast` in order. Each part of the report is published when ready.
-import { evaluateWindow } from '../forecast/evaluate';
+import { evaluatePart } from '../forecast/parts/evaluate-part';
+import type { Evaluation } from '../forecast/result';
 import { columnToSliceBy } from '../forecast/parts/slices';
 import { baselineOf } from '../forecast/regression/error-report';
 import { openIntervals } from '../forecast/regression/row-intervals';
@@ -170,15 +171,19 @@ export async function runAnalysis(
       : obstacle
         ? withheld(obstacle, dataset)
         : NO_FORECAST;
-  const errorsIn = leader
-    ? (some: Uint32Array) => evaluateWindow(leader.forecast, leader.evidence, some)
-    : null;
+  const evaluateWindow = (test: Uint32Array): Evaluation[] =>
+    forecasts
+      ? evaluatePart(forecasts.study, forecasts.leader, {
+          train: batch.sample.rows.train,
+          test: test.toSorted(),
+        })
+      : [];
   const timeline =
     time &&
     windows &&
     (await run.orElse(
       'shift over time',
-      run.timed('windows', () => timelineOf(time.name, windows, errorsIn)),
+      run.timed('windows', () => timelineOf(time.name, windows, evaluateWindow)),
       () => null,
     ));
   const findings = await placer.place(run.findings);

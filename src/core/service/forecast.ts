@@ -3,8 +3,9 @@ import { doubtsAboutData, leakDoubt, wildCells, wildPredictions } from '../forec
 import { type Evaluated, evaluated, labelsFor } from '../forecast/evaluate';
 import { type ModelForecast, rowMetricOf } from '../forecast/forecast';
 import { type Draw, drawRows } from '../forecast/labels/label-draw';
+import { departureOf } from '../forecast/range/departure';
 import { planOf } from '../forecast/range/plan';
-import type { Plan } from '../forecast/result';
+import type { Doubt, Plan } from '../forecast/result';
 import type { Candidate, Study } from '../forecast/scored-model';
 import { backtest } from '../reference/backtest';
 import { trainingColumn } from '../reference/training-rows';
@@ -55,38 +56,47 @@ export async function forecast(
   const batch = await forecaster.reweigh(run, assessed, given, leading);
   const study = { ...given, weights: batch.weights.values };
   const { dataset, shift, weightsReport } = batch;
-  const rowMetric = rowMetricOf(leading, metric);
   const by = dataset.group && (study.folds.by === 'group' || !dataset.time) ? 'group' : 'time';
   const column = dataset[by];
-  // Its arguments are the reference's alone, so it too is worked out once for all batches.
-  const blocks =
-    column &&
-    (await run.detail('backtest', backtest, {
-      rows: leading.scored.train.rows,
-      x: study.inputs.train,
-      scores: leading.scored.train.scores,
-      loss: rowMetric.rowLoss.loss,
-      by,
-      column: trainingColumn(column),
-      seed: study.seed,
-    }));
-  const tested = column && blocks?.length ? ({ by, column: column.name, blocks } as const) : null;
-  const { plan, allowance } = planOf({ dataset, shift, weights: weightsReport }, leading, rowMetric, tested);
   const draw = drawRows(leading.scored.test, study.seed);
   const aboutData = doubtsAboutData(shift, weightsReport, study.sample.counts);
+  const judged = async (one: ModelForecast, own: Doubt[]): Promise<Evaluated & { plan: Plan }> => {
+    const { model, scored } = one;
+    const rowMetric = rowMetricOf(one, metric);
+    // For a user's model its arguments are the reference's alone, so it too is worked out once for all batches.
+    const blocks =
+      column &&
+      (await run.detail(`backtest of ${model.name}`, backtest, {
+        rows: scored.train.rows,
+        x: study.inputs.train,
+        scores: scored.train.scores,
+        loss: rowMetric.rowLoss.loss,
+        by,
+        column: trainingColumn(column),
+        seed: study.seed,
+      }));
+    const tested = column && blocks?.length ? ({ by, column: column.name, blocks } as const) : null;
+    const doubts = [
+      ...leakDoubt(reference.leaks),
+      ...own,
+      ...aboutData,
+      ...wildCells(scored, batch.columns, one.testRows),
+      ...wildPredictions(scored, model.scores.test.data),
+    ];
+    const departure = departureOf(
+      dataset,
+      { shift, weights: assessed.weightsReport },
+      one.priorRatios !== null,
+    );
+    const { plan, drift } = planOf(departure, rowMetric, tested, doubts);
+    return {
+      ...evaluated(study, one, { labels: labelsFor(study, one, testLabels, draw), drift, doubts }),
+      plan,
+    };
+  };
   const all = await run.timed('evaluations', () =>
-    forecasts.flatMap((one, k) => {
-      if (!one) return [];
-      const doubts = [
-        ...leakDoubt(reference.leaks),
-        ...candidates[k].doubts,
-        ...aboutData,
-        ...wildCells(one.scored, batch.columns, one.testRows),
-        ...wildPredictions(one.scored, one.model.scores.test.data),
-      ];
-      return [evaluated(study, one, { labels: labelsFor(study, one, testLabels, draw), allowance, doubts })];
-    }),
+    together(...forecasts.flatMap((one, k) => (one ? [judged(one, candidates[k].doubts)] : []))),
   );
-  const leader = all.find((one) => one.forecast === leading) as Evaluated;
-  return { forecaster, batch, study, all, leader, plan, draw };
+  const [leader] = all.filter((one) => one.forecast === leading);
+  return { forecaster, batch, study, all, leader, plan: leader.plan, draw };
 }

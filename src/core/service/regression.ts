@@ -57,7 +57,7 @@ export const regression: Forecaster<RegressionForecast> = {
     const { upper, ...limits } = boundLoss({
       losses: exposedLosses(training, study),
       weights,
-      forecastHigh: error.test.high ?? Infinity,
+      forecastHigh: error.test.ifUnchanged?.high ?? Infinity,
       obstacle:
         brokenRowsObstacle(batch.incidents) ?? obstacleToBounds(evidence.doubts, shift, weightsReport),
     });

@@ -17,8 +17,8 @@ const [MOST_STEPS, TOLERANCE] = [300, 1e-5];
 const LEAST_GAIN = 3;
 /** The priors must explain this share of all that tells the files apart. */
 const LEAST_EXPLAINED = 0.7;
-/** One input can mimic a change of priors. The priors must beat the best one by the first, and are sure past the second. */
-const [LEAST_LEAD, SURE_LEAD] = [1, 4];
+/** One input can mimic a change of priors. The likelier account is taken, and is sure past this many nats. */
+const SURE_LEAD = 4;
 const SINGLE_INPUTS = 3;
 const [ROWS_A_SIDE, MOST_FEATURES] = [3000, 24];
 
@@ -103,6 +103,6 @@ export const findPriorShift = defineTask(
     });
     // Each ratio beyond one input's single slope gains half a nat by chance.
     const lead = gain - (ratios.length - 2) / 2 - Math.max(0, ...alone);
-    return lead < -SURE_LEAD ? null : { ratios, preferred: lead > LEAST_LEAD, contested: lead < SURE_LEAD };
+    return lead < -SURE_LEAD ? null : { ratios, preferred: lead > 0, contested: lead < SURE_LEAD };
   },
 );

@@ -7,7 +7,7 @@ import { datasetOf, draws } from '../../support/datasets.mjs';
 
 function timelineOf(dataset, seed, errorsIn) {
   const windows = dataset.time && shiftInWindows(dataset, dataset.time, seed);
-  return windows && fromWindows(dataset.time.name, windows, errorsIn);
+  return windows && fromWindows(dataset.time.name, windows, errorsIn ?? (() => []));
 }
 
 const DAY = 86_400_000;
@@ -25,7 +25,9 @@ test('each month has its own shift, forecast and observed error', () => {
     },
     'when',
   );
-  const errorsIn = (rows) => ({ forecast: days[rows[0]], observed: rows.length, metrics: [] });
+  const errorsIn = (rows) => [
+    { metric: 'mse', forecast: { estimate: days[rows[0]] }, observed: { value: rows.length } },
+  ];
   const { windows } = timelineOf(dataset, 1, errorsIn);
   expect(windows.map(({ label, rows }) => `${label} ${rows / 4}`)).toEqual([
     '2021-01 31',

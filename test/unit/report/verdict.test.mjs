@@ -20,12 +20,28 @@ test('a shift is told in plain sentences, RMSE first, with its model and what to
   expect([level, headline]).toEqual(['caution', 'Inputs shifted; expect RMSE up 18%']);
   expect(sentences).toEqual([
     'Inputs shifted, in `alcohol` and `density`.',
-    'Expect RMSE 0.84 (90% interval 0.76 to 0.93) from our model on test.csv, up from 0.71 on held-out training rows.',
-    'Plan for RMSE 1.3, judging by what such shifts usually cost: the test rows have shifted inputs, so the target may depend on the inputs in a new way.',
+    'Expect RMSE 0.84 (90% range 0.76 to 0.93) from our model on test.csv, up from 0.71 on held-out training rows.',
+    'Plan for RMSE 1.3: the test rows have shifted inputs, so the range allows for a target that depends on the inputs in a new way.',
     'The forecast rise comes mostly from `density`.',
     '37 test rows (4.6%) lie outside the training data.',
     'Label about 40 test rows to halve the range between the forecast and what to plan for.',
   ]);
+});
+
+test.each([
+  [{ high: 0.93 }, 'Inputs shifted; no rise in error expected'],
+  [{ high: 1.6 }, 'Inputs shifted; RMSE could reach 1.6'],
+])('no rise is expected only where the bad end of the range is mild: %j', (forecast, headline) => {
+  expect(verdict({ train: 0.83, forecast })).toMatchObject({ level: 'caution', headline });
+});
+
+test.each([
+  [0.882, true, 'caution'],
+  [0.771, false, 'alert'],
+])('the level of a fall in accuracy from 90%% to %d follows its size', (value, changed, level) => {
+  const forecast = { estimate: 0.9, low: 0.7, high: 0.92, ifUnchanged: { low: 0.89, high: 0.91 } };
+  const relation = { status: 'ok', changed, changedIn: [], openIn: [], testedShare: 1 };
+  expect(compose(classifierReport({ forecast, labels: { value }, relation })).level).toBe(level);
 });
 
 test('every sentence stands under exactly one question', () => {
@@ -113,7 +129,7 @@ describe('with test labels', () => {
       labels: { value: 3, rows: 10, combined: { estimate: 0.95, low: 0.8, high: 1.2 } },
     });
     expect(found.headline).toBe('Inputs shifted; expect RMSE up 34%');
-    expect(found.sentences[0]).toMatch(/^With 10 labels, expect RMSE 0.95 \(90% interval 0.8 to 1.2\)/);
+    expect(found.sentences[0]).toMatch(/^With 10 labels, expect RMSE 0.95 \(90% range 0.8 to 1.2\)/);
   });
 
   const relation = {
@@ -127,7 +143,7 @@ describe('with test labels', () => {
 
   test('a changed relation is an alert even with no shift', () => {
     const found = verdict({ columns: STILL, labels: { value: 1 }, relation });
-    expect([found.level, found.headline]).toEqual(['alert', 'The relation has changed']);
+    expect([found.level, found.headline]).toEqual(['alert', 'The relation has changed; RMSE up 41%']);
     expect(found.nextSteps[0].text).toMatch(/^Retrain/);
   });
 

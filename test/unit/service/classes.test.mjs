@@ -40,7 +40,7 @@ describe('where the inputs move', async () => {
       mean(runs.map(({ data, report }) => Math.abs(figure(leadOf(report)) - accuracyOf(data))));
     expect(miss(({ forecast }) => forecast.estimate)).toBeLessThan(0.5 * miss(({ train }) => train));
     const held = runs.filter(
-      ({ data, report }, _, __, { low, high } = leadOf(report).forecast) =>
+      ({ data, report }, _, __, { low, high } = leadOf(report).forecast.ifUnchanged) =>
         low <= accuracyOf(data) && accuracyOf(data) <= high,
     );
     expect(held.length).toBeGreaterThanOrEqual(8);

@@ -25,7 +25,11 @@ describe('over repeated draws of a shifted problem', async () => {
 
   it('holds the truth in its interval, under its bound, and nine rows in ten in theirs', () => {
     expect(
-      mean(runs.map(({ error: { test }, truth }) => +(test.low <= truth && truth <= test.high))),
+      mean(
+        runs.map(
+          ({ error: { test }, truth }) => +(test.ifUnchanged.low <= truth && truth <= test.ifUnchanged.high),
+        ),
+      ),
     ).toBeGreaterThanOrEqual(0.8);
     expect(runs.filter(({ bound, truth }) => !(bound.mseUpper >= truth))).toEqual([]);
     expect(mean(runs.map(({ covered }) => covered))).toSatisfy((share) => share > 0.88 && share < 0.93);

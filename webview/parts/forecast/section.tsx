@@ -34,18 +34,25 @@ function Drivers({ drivers }: { drivers: ErrorReport['drivers'] }): VNode {
   );
 }
 
-function PlanFor({ plan, lead, limit }: { plan: Plan; lead: Evaluation; limit: number }): VNode {
+function RangeCause({ plan, lead: { metric, forecast } }: { plan: Plan; lead: Evaluation }): VNode {
   const { reasons, backtest } = plan;
+  const { low = null, high = null } = forecast.ifUnchanged ?? {};
   const others = backtest?.by === 'time' ? 'period from the earlier ones' : 'block of groups from the others';
   return (
-    <Topic
-      title={`Why plan for ${METRIC_BY_ID[lead.metric].name} ${formatMetric(lead.metric, limit)}`}
-      purpose="A limit meant to hold nine times in ten, even if the relation between inputs and target drifts."
-    >
-      {reasons.length > 0 && <Sentence text={`The test rows ${listWords(reasons, reasons.length)}.`} />}
+    <Topic title="Why the range is this wide" purpose="It is meant to hold nine times in ten on real shifts.">
+      <Sentence
+        text={`The test rows ${listWords(reasons, reasons.length)}, so the target may depend on the inputs in a new way. Only labels can show whether it does.`}
+      />
+      {low !== null && high !== null && (
+        <Sentence
+          text={`If that relation is unchanged, ${METRIC_BY_ID[metric].name} should lie from ${formatMetric(metric, low)} to ${formatMetric(metric, high)}.`}
+        />
+      )}
       <Plot spec={backtest && backtestPlot(backtest)} />
       {backtest && (
-        <Aside text={`Within the training rows, we forecast each ${others}. The misses set the allowance.`} />
+        <Aside
+          text={`Within the training rows, we forecast each ${others}. Large misses there widen the range.`}
+        />
       )}
     </Topic>
   );
@@ -79,14 +86,13 @@ function ForecastDetails({ report }: WithReport): VNode {
     return error?.reason ? <Reason of={error} /> : <Aside text="There is no forecast for this target." />;
   }
   const drivers = (classes ?? error)?.drivers ?? [];
-  const limit = lead.forecast.planFor;
   return (
     // With labels the table has too many columns for half the width.
     <div class={lead.observed ? 'stack roomy' : 'grid'}>
       <MetricsTable evaluations={evaluations} lead={lead} />
       <div class={lead.observed ? 'grid' : 'stack roomy'}>
         {drivers.length > 0 && <Drivers drivers={drivers} />}
-        {plan && plan.basis !== 'none' && limit !== null && <PlanFor plan={plan} lead={lead} limit={limit} />}
+        {plan && plan.basis !== 'none' && <RangeCause plan={plan} lead={lead} />}
         {relation && <Relation relation={relation} loss={classes ? 'error rate' : 'MSE'} />}
         {!classes && !plan?.backtest && error?.lastBlock && <LastBlock {...error.lastBlock} />}
       </div>

@@ -6,7 +6,8 @@ import { usePage, type WithHost } from '../../frame/context';
 import { Dropdown, TextField } from '../../ui/toolkit';
 import { choicesOf } from '../../wording';
 
-type ListedOption = 'task' | 'predictionScale' | 'model' | 'basis' | 'priorMean' | 'posterior' | 'window';
+type ListedOption =
+  'task' | 'predictionScale' | 'model' | 'basis' | 'priorMean' | 'posterior' | 'window' | 'whenUnsure';
 
 interface OptionListProps<Name extends ListedOption> extends WithHost {
   label: string;

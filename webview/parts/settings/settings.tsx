@@ -35,6 +35,14 @@ function Pipeline({ host }: WithHost): VNode {
           check={(text) => (isValid(text) ? undefined : `Each must be ${CONDITION_FORMS}.`)}
           onChange={(text) => host.change({ failOn: listOf(text) })}
         />
+        {failOn.length > 0 && (
+          <OptionList
+            host={host}
+            label="If it cannot be decided"
+            name="whenUnsure"
+            names={{ fail: 'Fail', pass: 'Pass' }}
+          />
+        )}
         {((failOn.length > 0 && hasTimeline) || window !== 'all') && (
           <OptionList
             host={host}

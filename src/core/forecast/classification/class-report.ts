@@ -56,7 +56,7 @@ export function classReport(
   { outcome, metric, prices, testLabels, study, logit, weights, obstacle }: Context,
 ): Omit<ClassesReport, 'drivers'> {
   const { forecast, training, evaluations, evidence } = leader;
-  const forecastHigh = 1 - (evaluations[0].forecast.low ?? 0);
+  const forecastHigh = 1 - (evaluations[0].forecast.ifUnchanged?.low ?? 0);
   const { upper, ...limits } = boundLoss({
     losses: exposedLosses(training, study),
     weights,

@@ -1,15 +1,12 @@
 // The forecast as a prior, corrected by labels. Each labelled row is compared with its own expected term, so
 // labels for only the easy or the hard rows do not mislead.
-import { normalTail } from '../../numeric/distributions';
 import { dot, sum } from '../../numeric/summary';
-import { isOnLogScale, type MetricForecast, type RowTerms, tailStretch } from '../forecast';
-import type { Interval } from '../result';
-
-/** A changed relation, in units of drift (see plan.ts), and how likely one is before any label is seen. */
-export interface Change {
-  sd: number;
-  chance: number;
-}
+import { badWay, isOnLogScale, type MetricForecast, type RowTerms, tailStretch } from '../forecast';
+import { rootMeanSquare, usualDrift } from '../range/drift';
+import SHAPES from '../range/drift.json';
+import { type Mixture, posteriorOf, quantileOf, scaledWithNoise } from '../range/mixture';
+import { driftIn, inMetric, pointsOf } from '../range/range';
+import type { Evaluation } from '../result';
 
 export interface LabelEvidence extends RowTerms {
   /** The inverse of each row's chance of being labelled, up to a constant. */
@@ -23,13 +20,7 @@ export interface LabelEvidence extends RowTerms {
   representative: boolean;
 }
 
-export interface Normal {
-  weight: number;
-  mean: number;
-  variance: number;
-}
-
-/** Where only some kind of row has labels, the others' correction may differ by this share of a change. */
+/** Where only some kind of row has labels, the others' correction may differ by this share of the usual drift. */
 const UNLIKE_ROWS = 0.35;
 
 /** The labelled rows' actual terms less their expected ones, on the working scale. */
@@ -54,39 +45,6 @@ function surprise(
   return { value: level, variance: Math.max(modelled, (modelled + seen) / 2) };
 }
 
-/** A mixture of normal priors about 0, after one normal observation. */
-export function posteriorOf(
-  priors: Omit<Normal, 'mean'>[],
-  seen: { value: number; variance: number },
-): Normal[] {
-  const logs = priors.map(({ weight, variance }) => {
-    const total = variance + seen.variance;
-    return Math.log(weight) - (Math.log(total) + seen.value ** 2 / total) / 2;
-  });
-  const weights = logs.map((log) => Math.exp(log - Math.max(...logs)));
-  return priors.map(({ variance }, k) => {
-    const trust = variance / (variance + seen.variance);
-    return { weight: weights[k] / sum(weights), mean: trust * seen.value, variance: trust * seen.variance };
-  });
-}
-
-export function quantileOf(mixture: Normal[], share: number): number {
-  const ends = mixture.flatMap(({ mean, variance }) => [
-    mean - 4 * Math.sqrt(variance),
-    mean + 4 * Math.sqrt(variance),
-  ]);
-  let [low, high] = [Math.min(...ends), Math.max(...ends)];
-  for (let step = 0; step < 40; step++) {
-    const middle = (low + high) / 2;
-    const below = sum(
-      mixture.map(({ weight, mean, variance }) => weight * normalTail((mean - middle) / Math.sqrt(variance))),
-    );
-    if (below > share) high = middle;
-    else low = middle;
-  }
-  return (low + high) / 2;
-}
-
 /** The metric on all test rows, if the unlabelled ones differ from their forecast by `correction`. */
 function overall(forecast: MetricForecast, evidence: LabelEvidence, correction: number): number {
   const { metric, centre, toMetric } = forecast;
@@ -106,34 +64,44 @@ function overall(forecast: MetricForecast, evidence: LabelEvidence, correction: 
   return toMetric(centre + share * (share * exact + (1 - share) * linear) + (1 - share) * correction);
 }
 
-export function combine(forecast: MetricForecast, evidence: LabelEvidence, change: Change): Interval | null {
+/** All that a metric on every test row leaves open. */
+export const exactly = (value: number | null): Evaluation['combined'] =>
+  value === null ? null : { estimate: value, low: value, high: value, planFor: value };
+
+const quartileWidth = (mixture: Mixture): number => quantileOf(mixture, 0.75) - quantileOf(mixture, 0.25);
+
+/** `drift` is the one that the forecast's range allows for. */
+export function combine(
+  forecast: MetricForecast,
+  evidence: LabelEvidence,
+  drift: Mixture,
+): Evaluation['combined'] {
   const { observed, unlabelled, share } = evidence;
-  if (unlabelled === 0)
-    return observed === null ? null : { estimate: observed, low: observed, high: observed };
   const seen = surprise(forecast, evidence);
-  if (!Number.isFinite(seen.value + seen.variance))
-    return observed === null ? null : { estimate: observed, low: observed, high: observed };
-  const changed = (change.sd * forecast.driftScale) ** 2;
-  const unlike = evidence.representative ? 0 : UNLIKE_ROWS ** 2 * changed;
-  const own = forecast.badSd ** 2 + Number.MIN_VALUE;
-  const priors = [
-    { weight: 1 - change.chance, variance: own },
-    { weight: change.chance, variance: own + changed },
-  ];
+  if (unlabelled === 0 || !Number.isFinite(seen.value + seen.variance)) return exactly(observed);
+  const { metric, driftScale, badSd } = forecast;
+  const way = badWay(forecast);
+  const prior = scaledWithNoise(driftIn(forecast, drift), driftScale, badSd ** 2);
+  const unlike = evidence.representative
+    ? 0
+    : (UNLIKE_ROWS * driftScale * rootMeanSquare(usualDrift(SHAPES[metric.task]))) ** 2;
+  const updated = posteriorOf(prior, { value: way * seen.value, variance: seen.variance + unlike });
+  // The estimate is the forecast's until labels move it, so what is left of the prior's lean to the bad side goes.
+  const lean =
+    quantileOf(prior, 0.5) * Math.min(1, (quartileWidth(updated) / quartileWidth(prior)) ** 2 || 0);
+  const middle = quantileOf(updated, 0.5);
   // The unlabelled rows scatter about their own expectation too.
-  const scatter = (seen.variance * evidence.actual.length * share) / unlabelled;
-  const posterior = posteriorOf(priors, { ...seen, variance: seen.variance + unlike }).map((normal) => ({
-    ...normal,
-    variance: normal.variance + scatter,
-  }));
-  const centre = sum(posterior.map(({ weight, mean }) => weight * mean));
-  // A few losses seldom hold the tail. Their mean is about a gamma variable, whose skewness is twice its variation.
-  const stretch = isOnLogScale(forecast.metric) ? tailStretch(Math.min(1, 2 * Math.sqrt(seen.variance))) : 1;
-  const top = centre + stretch * (quantileOf(posterior, 0.95) - centre);
-  const [estimate, ...ends] = [centre, quantileOf(posterior, 0.05), top].map((correction) =>
-    overall(forecast, evidence, correction),
+  const posterior = scaledWithNoise(
+    updated,
+    1,
+    (seen.variance * evidence.actual.length * share) / unlabelled,
   );
-  return { estimate, low: Math.min(...ends), high: Math.max(...ends) };
+  // A few losses seldom hold the tail. Their mean is about a gamma variable, whose skewness is twice its variation.
+  const stretch = isOnLogScale(metric) ? tailStretch(Math.min(1, 2 * Math.sqrt(seen.variance))) : 1;
+  const quantile = (level: number): number =>
+    middle + (level > 0.5 ? stretch : 1) * (quantileOf(posterior, level) - middle);
+  const points = pointsOf(quantile, { good: middle - lean, bad: middle - lean });
+  return inMetric((correction) => overall(forecast, evidence, way * correction), middle - lean, points);
 }
 
 /** Fewer labels than this do not show their own scatter, whatever the formula says. */

@@ -2,7 +2,7 @@
 import { encodeRows } from '../../encoding/encode-rows';
 import { screenFeatures } from '../../encoding/screening';
 import { crossFitTrees } from '../../learners/trees/cross-fit';
-import { concatenate, indicesWhere, pick } from '../../numeric/buffers';
+import { concatenate, pick } from '../../numeric/buffers';
 import { asColumn, joinColumns, type Matrix, pickColumns } from '../../numeric/matrix';
 import { sampleIndices, seededRandom } from '../../numeric/random';
 import { mean } from '../../numeric/summary';
@@ -70,9 +70,4 @@ export function atLabelledRows(expected: Float64Array, labelled: LabelledRows): 
     ),
     places,
   );
-}
-
-/** The positions in `rows` of those that `among` holds. */
-export function positionsAmong(rows: Uint32Array, among: ReadonlySet<number>): Uint32Array {
-  return indicesWhere(rows.length, (k) => among.has(rows[k]));
 }

@@ -6,25 +6,21 @@ import { plural } from '../../format';
 import { Z_90 } from '../../numeric/distributions';
 import { labelsToHalve } from './combine';
 import type { Labels } from '../evaluate';
-import type { MetricForecast, ModelForecast } from '../forecast';
+import { isOnLogScale, type MetricForecast, type ModelForecast } from '../forecast';
 import type { Draw } from './label-draw';
-import type { Allowance } from '../range/plan';
 import type { Evaluation, Labelling } from '../result';
 
 const ROWS_OFFERED = 25;
 /** The report's size must not grow with the rows or, here, the columns. */
 const [MOST_ENTERED, MOST_COLUMNS] = [500, 40];
 
-/** On the working scale. With no labels it counts the drift that `planFor` allows for. */
-function currentSd(
-  { metric, sd, driftScale }: MetricForecast,
-  { combined }: Evaluation,
-  allowance: Allowance,
-): number {
-  if (!combined) return Math.hypot(sd, driftScale * allowance.sd);
-  const { low, high } = combined;
+/** Of the range that is shown, on the working scale. */
+function currentSd({ metric }: MetricForecast, { forecast, combined }: Evaluation): number {
+  const [low, high] = [(combined ?? forecast).low ?? NaN, (combined ?? forecast).high ?? NaN];
   const width =
-    metric.task === 'regression' ? Math.log(metric.toMeanLoss(high) / metric.toMeanLoss(low)) : high - low;
+    metric.task === 'regression' && isOnLogScale(metric)
+      ? Math.abs(Math.log(metric.toMeanLoss(high) / metric.toMeanLoss(low)))
+      : high - low;
   return width / (2 * Z_90);
 }
 
@@ -39,7 +35,6 @@ export interface LabellingInputs {
   metric: MetricForecast;
   evaluation: Evaluation;
   labels: Labels | null;
-  allowance: Allowance;
   draw: Draw;
   testLabels: Float64Array;
 }
@@ -49,7 +44,7 @@ export function labellingOf(
   enteredLabels: Map<number, string> | undefined,
   inputs: LabellingInputs,
 ): Labelling {
-  const { forecast, metric, evaluation, labels, allowance, draw, testLabels } = inputs;
+  const { forecast, metric, evaluation, labels, draw, testLabels } = inputs;
   const { lines, fileRow, rowNumbers } = dataset.origins.test;
   const labelledRows = labels?.known.rows.length ?? 0;
   const shown = dataset.columns
@@ -61,7 +56,7 @@ export function labellingOf(
   const listed = new Set([...drawn.filter((row) => entered.has(row)), ...open]);
   const toHalve = labelsToHalve(
     metric.rowVariance,
-    currentSd(metric, evaluation, allowance),
+    currentSd(metric, evaluation),
     labelledRows,
     forecast.testRows,
   );

@@ -4,6 +4,7 @@ import type { MetricId } from '../../options';
 import { type PerSide, perSide } from '../../sides';
 import { evaluate, type Evaluated, type Labels, withheldForecast } from '../evaluate';
 import type { ModelForecast } from '../forecast';
+import { exactly } from '../labels/combine';
 import { labelledRows } from '../labels/labelled-rows';
 import type { Evaluation } from '../result';
 import { hasScore, type KnownRows, measureKnown, pickKnown, type Study } from '../scored-model';
@@ -66,10 +67,7 @@ export function evaluatePart(
         train: measureKnown(metric, model, trained),
         forecast: withheldForecast('None of these rows is among those that the forecast is made from.'),
         observed,
-        combined:
-          observed?.rows === testRows
-            ? { estimate: observed.value, low: observed.value, high: observed.value }
-            : null,
+        combined: observed?.rows === testRows ? exactly(observed.value) : null,
       };
     });
   }

@@ -8,9 +8,8 @@ import type { WeightsReport } from '../../shift/weights/result';
 export interface Departure {
   /** As phrases; none for a random split. */
   reasons: string[];
-  /** The AUC of telling the files apart, or 1 where dates or groups do so. */
-  separation: number;
-  overlap: ShiftReport['overlap'];
+  /** Their dates are all that is new. */
+  onlyLater: boolean;
 }
 
 /** Groups or dates count as new from this share of the test rows. */
@@ -36,9 +35,9 @@ export function departureOf(
   const moved = priorShift ? 'have other class shares' : 'have shifted inputs';
   const shifted = priorShift || shift.detected || shift.supportAlarm;
   const slight = unseen.length === 0 && weights.effectiveRows < EVEN_WEIGHTS * dataset.files.train.rows;
-  return {
-    overlap: shift.overlap,
-    reasons: [...unseen, ...(shifted ? [moved] : slight ? ['differ slightly from the training rows'] : [])],
-    separation: unseen.length > 0 ? 1 : (shift.joint?.auc ?? 1),
-  };
+  const reasons = [
+    ...unseen,
+    ...(shifted ? [moved] : slight ? ['differ slightly from the training rows'] : []),
+  ];
+  return { reasons, onlyLater: reasons.length === 1 && laterDates >= NEW_SHARE };
 }

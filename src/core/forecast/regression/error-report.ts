@@ -11,12 +11,19 @@ export function errorReport(evaluations: Evaluation[], model: ErrorReport['model
     test: one?.forecast.estimate ?? null,
     observed: one?.observed?.value ?? null,
   });
-  const { estimate = null, low = null, high = null, reliable = false, reason } = mse?.forecast ?? {};
+  const {
+    estimate = null,
+    low = null,
+    high = null,
+    ifUnchanged,
+    reliable = false,
+    reason,
+  } = mse?.forecast ?? {};
   return {
     status: 'ok',
     model,
     ...figures(mse),
-    test: { estimate, low, high, reliable, reason },
+    test: { estimate, low, high, ifUnchanged, reliable, reason },
     combined: mse?.combined?.estimate ?? null,
     labelledRows: mse?.observed?.rows ?? 0,
     rmse: figures(rmse),

@@ -128,7 +128,12 @@ export function forecastLoss(whole: LossSetting, models: LossEstimate[], power: 
       models.reduce((total, model) => total + model.share * model.loss[side][i], 0),
     ),
   );
-  const tail = power === 2 ? missedTail(expected.train, importance) : 1;
+  const tail =
+    missedTail(
+      expected.train.map((value) => value ** (2 / power)),
+      importance,
+    ) **
+    (power / 2);
   const estimate =
     Math.exp(
       dot(

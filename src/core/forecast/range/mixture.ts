@@ -1,0 +1,55 @@
+// Mixtures of normal distributions. They stay such mixtures when noise is added, and when a measurement is seen.
+import { normalTail } from '../../numeric/distributions';
+import { sum } from '../../numeric/summary';
+
+export interface Normal {
+  weight: number;
+  mean: number;
+  variance: number;
+}
+
+export type Mixture = Normal[];
+
+/** The distribution of factor·X + ε, where ε is normal with that variance. */
+export const scaledWithNoise = (mixture: Mixture, factor: number, noise: number): Mixture =>
+  mixture.map(({ weight, mean, variance }) => ({
+    weight,
+    mean: factor * mean,
+    variance: factor * factor * variance + noise + Number.MIN_VALUE,
+  }));
+
+/** Each part's share of the density at `value`, as a logarithm and up to a common constant. */
+export const logDensities = (mixture: Mixture, value: number): number[] =>
+  mixture.map(
+    ({ weight, mean, variance }) =>
+      Math.log(weight) - (Math.log(variance) + (value - mean) ** 2 / variance) / 2,
+  );
+
+/** After one measurement with a normal error. */
+export function posteriorOf(prior: Mixture, seen: { value: number; variance: number }): Mixture {
+  const logs = logDensities(scaledWithNoise(prior, 1, seen.variance), seen.value);
+  const weights = logs.map((log) => Math.exp(log - Math.max(...logs)));
+  return prior.map(({ mean, variance }, k) => {
+    const trust = variance / (variance + seen.variance);
+    return {
+      weight: weights[k] / sum(weights),
+      mean: mean + trust * (seen.value - mean),
+      variance: trust * seen.variance,
+    };
+  });
+}
+
+/** By bisection. The answer lies among the parts' own quantiles, which are within 4 deviations for any share used. */
+export function quantileOf(mixture: Mixture, share: number): number {
+  const ends = mixture.flatMap(({ mean, variance }) => [-4, 4].map((z) => mean + z * Math.sqrt(variance)));
+  let [low, high] = [Math.min(...ends), Math.max(...ends)];
+  for (let step = 0; step < 30; step++) {
+    const middle = (low + high) / 2;
+    let below = 0;
+    for (const { weight, mean, variance } of mixture)
+      below += weight * normalTail((mean - middle) / Math.sqrt(variance));
+    if (below > share) high = middle;
+    else low = middle;
+  }
+  return (low + high) / 2;
+}
