@@ -11,8 +11,8 @@ export class Frames {
   private readonly held = new Map<string, Source>();
   private versions = 0;
 
-  put(name: string, bytes: Uint8Array): void {
-    this.held.set(name, bytesSource(name, bytes, `frame ${++this.versions}`));
+  put(frame: string, name: string, bytes: Uint8Array): void {
+    this.held.set(frame, bytesSource(name, bytes, `frame ${++this.versions}`));
   }
 
   has(name: string): boolean {

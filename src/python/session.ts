@@ -1,25 +1,30 @@
 // The calls of the Python client. Frames are handed over once, and later calls name them.
 import type { Sources } from '../core/formats/source';
 import { parseSavedModel } from '../core/learners/saved/parse';
+import { analysisOptions } from '../core/monitor/options';
+import type { MonitorReport } from '../core/monitor/report';
 import { type Options, optionsSchema } from '../core/options';
 import { parseOptions } from '../core/parse-options';
-import { checkConditions } from '../core/report/fail-on';
 import type { Report } from '../core/report/report';
 import { passedOn } from '../core/report/without-rows';
-import { InputError } from '../core/runtime/errors';
 import type { Progress } from '../core/service/analysis';
 import { perSideAsync } from '../core/sides';
 import { loadDataset } from '../core/table/load';
 import { applyModel, readModel } from '../node/apply-model';
-import { exportChunks, writeExports } from '../node/exports';
+import { writeExports } from '../node/exports';
 import { findFiles, inputPaths } from '../node/find-files';
 import { reportWithHints, withHints } from '../node/hints';
+import { htmlOfMonitor, htmlOfReport } from '../node/html-pages';
+import { writeMonitorExports } from '../node/monitor-exports';
+import { monitorFiles } from '../node/monitor-files';
 import { openSource } from '../node/open-source';
 import { fileRows } from '../node/row-tables';
+import { monitorPaths } from '../node/saved-monitor';
 import { openSources, Service } from '../node/service';
 import { createThreadPool } from '../node/thread-pool';
 import { writeWhole } from '../node/write-whole';
 import { asArgument, optionsOf } from './arguments';
+import { checkMonitorReport, checkReport } from './check';
 import { describe, foldTables } from './describe';
 import { Frames, nameOf, type Table } from './frames';
 import {
@@ -29,6 +34,7 @@ import {
   toLabelColumns,
   weightColumns,
 } from './result-tables';
+import { type MonitorQuestion, readMonitorQuestion } from './monitor';
 import type { Message } from './wire';
 
 export interface Reply {
@@ -42,24 +48,22 @@ interface Question {
   options: Record<string, unknown>;
 }
 
+interface Asked {
+  options: Options;
+  frames: Partial<Sources>;
+}
+
 type Request =
-  | { call: 'put'; name: string }
+  | { call: 'put'; frame: string; name: string }
   | ({ call: 'describe' | 'folds' } & Question)
   | ({ call: 'analyze'; out: string | null } & Question)
   | { call: 'predict'; model: unknown; table: Table; options: Question['options'] }
   | { call: 'load'; path: string }
   | { call: 'save'; model: unknown; path: string }
-  | { call: 'check'; report: Report; condition: string; window: string };
-
-const OUTCOMES = { met: 'met', clear: 'not met', doubtful: 'unsure' };
-
-function check(report: Report, given: string, window: string): Reply {
-  const condition = given.replace(/\s+/g, '').toLowerCase();
-  const options = parseOptions({ train: 'train', window });
-  const [{ outcome, message }] = checkConditions(report, [condition], options.window);
-  if (outcome === 'unknown') throw new InputError(`The condition "${given}" cannot be evaluated. ${message}`);
-  return { result: { outcome: OUTCOMES[outcome] } };
-}
+  | { call: 'check'; report: Report; condition: string; window: string }
+  | ({ call: 'describe monitor' } & MonitorQuestion)
+  | ({ call: 'monitor'; out: string | null } & MonitorQuestion)
+  | { call: 'check monitor'; report: MonitorReport; condition: string };
 
 export class Session {
   private readonly frames = new Frames();
@@ -76,11 +80,11 @@ export class Session {
     const request = head as Request;
     switch (request.call) {
       case 'put':
-        this.frames.put(request.name, blobs[0]);
+        this.frames.put(request.frame, request.name, blobs[0]);
         return { result: {} };
       case 'describe':
       case 'folds':
-        return this.describe(request, request.call === 'folds');
+        return this.describe(await this.read(request), request.call === 'folds');
       case 'analyze':
         return this.analyze(request, request.out);
       case 'predict':
@@ -91,12 +95,24 @@ export class Session {
         await writeWhole([{ path: request.path, chunks: [`${JSON.stringify(request.model)}\n`] }], []);
         return { result: {} };
       case 'check':
-        return check(request.report, request.condition, request.window);
+        return { result: { outcome: checkReport(request.report, request.condition, request.window) } };
+      case 'describe monitor': {
+        const { options, given } = await readMonitorQuestion(request, this.frames);
+        const analysis = analysisOptions(options, options.batches[0]);
+        const [train, test, labels] = [analysis.train, analysis.test, analysis.labels].map((path) =>
+          given.get(path ?? ''),
+        );
+        return this.describe({ options: analysis, frames: { train, test, labels } }, false);
+      }
+      case 'monitor':
+        return this.monitor(request, request.out);
+      case 'check monitor':
+        return { result: { outcome: checkMonitorReport(request.report, request.condition) } };
     }
   }
 
   /** A frame's name stands in the options where its path would. */
-  private async read(question: Question): Promise<{ options: Options; frames: Partial<Sources> }> {
+  private async read(question: Question): Promise<Asked> {
     const tables = Object.entries(question.tables);
     const names = Object.fromEntries(tables.map(([role, table]) => [role, nameOf(table)]));
     const options = parseOptions(optionsOf({ ...question.options, ...names }, optionsSchema));
@@ -110,8 +126,7 @@ export class Session {
     return { options: frames.train ? options : await findFiles(options), frames };
   }
 
-  private async describe(question: Question, withFolds: boolean): Promise<Reply> {
-    const { options, frames } = await this.read(question);
+  private async describe({ options, frames }: Asked, withFolds: boolean): Promise<Reply> {
     const sources = await openSources(options, frames);
     const dataset = await this.service.lend((lent) => loadDataset(sources, options, lent));
     return { result: describe(dataset, options), tables: withFolds ? foldTables(dataset, options) : {} };
@@ -123,8 +138,7 @@ export class Session {
     const analysis = { ...done, report: reportWithHints(passedOn(done.report, options), asArgument) };
     const paths = inputPaths(options).filter((path) => !this.frames.has(path));
     if (out !== null) await writeExports(analysis, out, paths);
-    let html = '';
-    for await (const chunk of exportChunks(analysis, 'html')) html += chunk;
+    const html = await htmlOfReport(analysis.report);
     const ids = await perSideAsync(async (side) => (await fileRows(analysis.dataset, side)).ids);
     const key = [...ids.train, ...ids.test].map(({ name }) => name);
     const toLabel = toLabelColumns(analysis, ids.test);
@@ -136,6 +150,14 @@ export class Session {
         ...(toLabel && { to_label: toLabel }),
       },
     };
+  }
+
+  private async monitor(question: MonitorQuestion, out: string | null): Promise<Reply> {
+    const { options, given } = await readMonitorQuestion(question, this.frames);
+    const report = await monitorFiles(this.service, options, { given, onProgress: this.onProgress });
+    const paths = monitorPaths(options).filter((path) => !given.has(path));
+    if (out !== null) await writeMonitorExports(report, out, paths);
+    return { result: { report, html: await htmlOfMonitor(report) } };
   }
 
   private async predict(model: unknown, table: Table, given: Question['options']): Promise<Reply> {

@@ -8,6 +8,7 @@ Every figure comes from the core that the `covshift` command runs.
 from ._analyze import analyze
 from ._errors import InputError
 from ._model import Model, predict
+from ._monitor import MonitorReport, monitor
 from ._report import Report
 
-__all__ = ["InputError", "Model", "Report", "analyze", "predict"]
+__all__ = ["InputError", "Model", "MonitorReport", "Report", "analyze", "monitor", "predict"]

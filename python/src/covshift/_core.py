@@ -77,13 +77,14 @@ class Core:
         self._errors = errors
         self.progress = progress
 
-    def put(self, name: str, table: pa.Table) -> dict[str, Any]:
-        """Hands a table over, in place of any other of that name, and gives what stands for it in a call."""
+    def put(self, name: str, table: pa.Table, slot: str | None = None) -> dict[str, Any]:
+        """Gives what stands for the table in a call. It replaces any other in its `slot`, or of its name."""
         sink = pa.BufferOutputStream()
         with pa.ipc.new_stream(sink, table.schema) as writer:
-            writer.write_table(table, max_chunksize=BATCH_ROWS)
-        self._exchange({"call": "put", "name": name}, [sink.getvalue()])
-        return {"frame": name}
+            # A history knows a change by these bytes, so they must not depend on the table's chunks.
+            writer.write_table(table.combine_chunks(), max_chunksize=BATCH_ROWS)
+        self._exchange({"call": "put", "name": name, "frame": slot or name}, [sink.getvalue()])
+        return {"frame": slot or name}
 
     def call(self, call: str, **request: Any) -> dict[str, Any]:
         """Gives the result, with each of its tables as Arrow."""

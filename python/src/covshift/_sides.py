@@ -39,8 +39,8 @@ def _whole(options: dict[str, Any], name: str, least: int) -> int | None:
 class Side:
     """One argument that holds rows."""
 
-    def __init__(self, name: str, data: Table) -> None:
-        self.name = name
+    def __init__(self, name: str, data: Table, slot: str | None = None) -> None:
+        self.name, self._slot = name, slot
         self.path = os.path.expanduser(data) if is_path(data) else None
         self.engine = engine_of(data)
         self.style = style_of(data)
@@ -51,7 +51,7 @@ class Side:
 
     def send(self, core: Core) -> None:
         if self.table is not None:
-            self.reference = {**(self.reference or {}), **core.put(self.name, self.table)}
+            self.reference = {**(self.reference or {}), **core.put(self.name, self.table, self._slot)}
 
     def draw(self, core: Core, draw: Draw, target: str | None = None, keys: pa.Table | None = None) -> None:
         """Sends the table, or an engine's sample of it, which keeps the rows with a `target` or `keys`."""
@@ -131,7 +131,11 @@ def labels_of(engine: Engine, key: list[str], sides: list[Side], name: str) -> p
     return engine.matching(distinct).where(MATCHED).collect().drop_columns(MATCHED)
 
 
-def send_labels(core: Core, name: str, labels: Any, target: str | None, side: Side) -> Any:
+def send_labels(
+    core: Core, name: str, labels: Any, target: str | None, side: Side | None, slot: str | None = None
+) -> Any:
+    """`side` holds the rows that they label, where that is known."""
     if is_path(labels):
         return os.path.expanduser(labels)
-    return core.put(name, labels_to_arrow(labels, name, target, side.name, side.style.index))
+    rows, index = (side.name, side.style.index) if side else ("", None)
+    return core.put(name, labels_to_arrow(labels, name, target, rows, index), slot)

@@ -57,7 +57,16 @@ export interface BatchRecord
     Fingerprint,
     Pick<
       BatchReport,
-      'name' | 'file' | 'cut' | 'period' | 'rows' | 'labelledRows' | 'doubt' | 'rewrites' | 'correctedLabels'
+      | 'name'
+      | 'file'
+      | 'cut'
+      | 'period'
+      | 'rows'
+      | 'labelledRows'
+      | 'doubt'
+      | 'rewrites'
+      | 'correctedLabels'
+      | 'exact'
     > {
   /** Why its latest content could not be read. What an earlier content gave is kept. */
   unreadable: string | null;

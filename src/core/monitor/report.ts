@@ -1,6 +1,7 @@
 // monitor.json. Plain data that survives JSON. In sentences, column names stand between backticks.
 import type { Interval } from '../forecast/result';
 import type { MetricId, Task } from '../options';
+import type { ExactFinding } from '../report/exact-findings';
 import type { ConditionResult } from '../report/fail-on';
 import type { ShiftReport } from '../shift/result';
 
@@ -63,6 +64,8 @@ export interface BatchReport {
   /** How many times its file was rewritten, and how many of its labels were changed. */
   rewrites: number;
   correctedLabels: number;
+  /** Only where Spark or DuckDB sampled it or the reference: all its rows, and the largest counts over them. */
+  exact?: { rows: number; findings: ExactFinding[] };
 }
 
 /** The batches that were judged against one reference, under one set of options. */
@@ -112,7 +115,8 @@ export interface MonitorNote {
     | 'unmatched-labels'
     | 'ambiguous-labels'
     | 'unreadable-labels'
-    | 'new-period';
+    | 'new-period'
+    | 'exact-counts';
   message: string;
   /** An absolute path. */
   file: string | null;

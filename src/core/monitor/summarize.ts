@@ -3,6 +3,7 @@ import type { Interval } from '../forecast/result';
 import { listWords, plural } from '../format';
 import { METRIC_BY_ID } from '../metrics/catalog';
 import { alertsOf } from './alerts';
+import { exactNotes } from './exact';
 import { checkMonitor } from './gate';
 import type { Figure, History, PeriodRecord, SliceRecord, Yardstick } from './history';
 import type { MonitorOptions } from './options';
@@ -62,6 +63,7 @@ function batchReport(stream: Stream, at: number): BatchReport {
     doubt,
     rewrites,
     correctedLabels,
+    ...(batch.exact && { exact: batch.exact }),
   };
 }
 
@@ -144,6 +146,7 @@ function notesOf({ batches, labelFiles, waiting }: History): MonitorNote[] {
   return [
     ...labelFiles.flatMap(({ file, problems }) => problems.map((problem) => ({ ...problem, file }))),
     ...notes.filter((note) => note !== false),
+    ...batches.slice(-1).flatMap(exactNotes),
   ];
 }
 

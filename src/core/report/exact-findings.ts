@@ -12,6 +12,11 @@ const CODES: readonly Finding['code'][] = ['unseen-category', 'unseen-missing', 
 const FALSE_ALARMS = 0.01;
 const LEVELS_NAMED = 3;
 
+export interface ExactFinding extends Pick<Finding, 'code' | 'severity' | 'message'> {
+  column: string;
+  rows: number;
+}
+
 interface Count {
   code: Finding['code'];
   rows: number;
@@ -33,12 +38,13 @@ function countsOf({ name, gaps, outside, newLevels }: ExactColumn, isDate: boole
     const named = commonest
       .slice(0, LEVELS_NAMED)
       .map((each) => `"${levelLabel(each.level)}"${count > 1 ? ` (${formatCount(each.rows)})` : ''}`);
-    if (count > named.length) named.push(`${formatCount(count - named.length)} more`);
-    const phrase = `${verb(rows)} a level of ${column} that training lacks: ${listWords(named, Infinity)}`;
+    if (named.length > 0 && count > named.length) named.push(`${formatCount(count - named.length)} more`);
+    const list = named.length > 0 ? `: ${listWords(named, Infinity)}` : '';
+    const phrase = `${verb(rows)} a level of ${column} that training lacks${list}`;
     counts.push({
       code: 'unseen-category',
       rows,
-      together: commonest[0].rows,
+      together: commonest.at(0)?.rows ?? 1,
       choices: known + count,
       phrase,
     });
@@ -66,23 +72,20 @@ function countsOf({ name, gaps, outside, newLevels }: ExactColumn, isDate: boole
  * If both tables came from one source, any k given rows would all be test rows with a chance of at most qᵏ, where q is
  * the test rows' share of all. A count is a warning where that stays small after Bonferroni's correction.
  */
-function exactFindings({ rows, columns }: ExactCounts, reports: ColumnReport[]): Finding[] {
+export function exactFindings({ rows, columns }: ExactCounts, reports: ColumnReport[]): ExactFinding[] {
   const share = rows.test / (rows.train + rows.test);
   const findings = columns.flatMap((column) => {
     const isDate = reports.some(({ name, type }) => name === column.name && type === 'date');
-    return countsOf(column, isDate).flatMap((count) => {
+    return countsOf(column, isDate).flatMap((count): ExactFinding[] => {
       const chance = 2 * columns.length * count.choices * share ** count.together;
       const isWarning = chance < FALSE_ALARMS || count.isFar === true;
       if (count.code === 'outside-training' && !isWarning) return [];
       const message = `${formatCount(count.rows)} of all ${formatCount(rows.test)} test rows ${count.phrase}.`;
       const severity = isWarning ? 'warning' : 'info';
-      return {
-        rows: count.rows,
-        finding: { code: count.code, severity, message, column: column.name } as const,
-      };
+      return [{ code: count.code, severity, message, column: column.name, rows: count.rows }];
     });
   });
-  return findings.sort((a, b) => b.rows - a.rows).map(({ finding }) => finding);
+  return findings.sort((a, b) => b.rows - a.rows);
 }
 
 export function withExactFindings<Parts extends Pick<PartialReport, 'data' | 'columns' | 'findings'>>(
@@ -94,7 +97,13 @@ export function withExactFindings<Parts extends Pick<PartialReport, 'data' | 'co
   const ofSample = parts.findings.filter(
     ({ code, column }) => !CODES.includes(code) || (column !== undefined && !counted.has(column)),
   );
-  const all = [...exactFindings(exact, parts.columns), ...ofSample];
+  const ofAll = exactFindings(exact, parts.columns).map(({ code, severity, message, column }): Finding => ({
+    code,
+    severity,
+    message,
+    column,
+  }));
+  const all = [...ofAll, ...ofSample];
   const findings = ['error', 'warning', 'info'].flatMap((level) =>
     all.filter(({ severity }) => severity === level),
   );

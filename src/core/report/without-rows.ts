@@ -33,7 +33,7 @@ const rowsWith = ({ train, test }: Distribution, k: number, { data }: Known): nu
 const hasLevels = ({ type, role }: ColumnReport): boolean => type === 'category' && role !== 'target';
 
 /** An engine's counts, naming only the new levels that enough rows hold. */
-function exactWithoutRows(exact: ExactCounts): ExactCounts {
+export function exactWithoutRows(exact: ExactCounts): ExactCounts {
   const columns = exact.columns.map(({ newLevels, ...column }) => ({
     ...column,
     newLevels: newLevels && {

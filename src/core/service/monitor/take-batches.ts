@@ -2,6 +2,7 @@
 import { listWords } from '../../format';
 import { type FedTable, fingerprintOf } from '../../monitor/feed';
 import { type BatchRecord, type Figure, HistoryError, type PeriodRecord } from '../../monitor/history';
+import { exactOf } from '../../monitor/exact';
 import { sampleInputs } from '../../monitor/inputs';
 import { releaseLabels } from '../../monitor/labels';
 import { forecastOptions } from '../../monitor/options';
@@ -107,6 +108,7 @@ async function fill(
   await releaseLabels(store, batch, rows);
   Object.assign(batch, found, {
     doubt: found.doubt && withoutCells(session, found.doubt),
+    exact: exactOf(assessed),
     unreadable: null,
     labelledRows: 0,
     isUnjoined: true,

@@ -169,7 +169,9 @@ export async function takeLabels(session: Session): Promise<void> {
     const placed = await placeLabels(store, given, open);
     const unmatched = joinLists([waited?.unmatched ?? (await waitingLabels(store)), placed.unmatched]);
     // Most labels of a sampled batch have no row, and never will.
-    await keepWaiting(store, options.sample === undefined ? unmatched : NO_LABELS);
+    const isSampled =
+      options.sample !== undefined || batches.some(({ rows, exact }) => rows < (exact?.rows ?? 0));
+    await keepWaiting(store, isSampled ? NO_LABELS : unmatched);
     noteAmbiguous(history.labelFiles, joinLists([waited?.ambiguous ?? NO_LABELS, placed.ambiguous]));
   }
   for (const batch of batches) batch.isUnjoined = false;
