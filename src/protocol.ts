@@ -25,6 +25,8 @@ export type PlaceInFile = Pick<Place, 'source' | 'line'> & Partial<Place>;
 export interface RowValues {
   side: Side;
   file: string;
+  /** From 1, as its owner counts: a sheet's row, a line of text, or else the row's own number. */
+  line: number;
   /** Among the file's data rows, from 0, as in the exports and `enteredLabels`. */
   fileRow: number;
   /** A missing value is null. */
@@ -111,7 +113,7 @@ export type WorkerRequest =
   /** Writes the rows of a batch that was cut from a table. */
   | { type: 'cutBatch'; options: MonitorOptions; name: string; path: string }
   | { type: 'locate'; address: CellAddress }
-  | { type: 'readRow'; source: Place['source']; line: number; row?: number }
+  | { type: 'readRow'; source: Place['source']; file?: string; line: number; row?: number }
   | { type: 'pinLabels'; labels: EnteredLabel[] }
   /** Refuses if the analysis has no such export. */
   | { type: 'checkExport'; kind: ExportKind }

@@ -102,13 +102,13 @@ export class AnalysisService {
     return this.latest;
   }
 
-  private async readRow({ source, line, row }: Request<'readRow'>): Promise<RowValues> {
+  private async readRow({ source, file, line, row }: Request<'readRow'>): Promise<RowValues> {
     const { dataset } = this.finished().analysis;
-    const { columns, values } = await dataset.readRow({ source, line });
+    const { columns, values } = await dataset.readRow({ source, line, row });
     const side = source === 'test' ? 'test' : 'train';
     const cells = columns.map((column, j) => ({ column, value: values[j] || null }));
     const fileRow = row ?? dataset.origins[side].lines.indexOf(line);
-    return { side, file: dataset.files[side].file, fileRow, cells };
+    return { side, file: file ?? dataset.files[side].file, line, fileRow, cells };
   }
 
   private async export({ kind, path }: Request<'export'>): Promise<Uint8Array | null> {

@@ -12,7 +12,7 @@ export interface ShownRow {
 }
 
 export function RowValuesCard({ shown, onClose }: { shown: ShownRow; onClose: () => void }): VNode {
-  const { file, fileRow, cells } = shown.row;
+  const { file, line, cells } = shown.row;
   const card = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
     const opener = document.activeElement;
@@ -22,7 +22,7 @@ export function RowValuesCard({ shown, onClose }: { shown: ShownRow; onClose: ()
       if (opener instanceof HTMLElement) opener.focus({ preventScroll: true });
     };
   }, [shown]);
-  const title = `${file}, row ${fileRow + 1}`;
+  const title = `${file}, ${/\.([ct]sv|jsonl?|ndjson)(\.gz)?$/i.test(file) ? 'line' : 'row'} ${line}`;
   return (
     <div
       ref={card}

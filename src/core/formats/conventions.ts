@@ -4,6 +4,7 @@ import { CLOCK_UNITS, unitOf, withoutFlags } from './quantities';
 import { FEW_VALUES } from './column-types';
 import { prevailingKind, votesFor, type CellKind, type ValueReading } from './readings';
 import type { CellType, DeclaredType, TableHead } from './table-source';
+import { unixUnitOf } from './unix-time';
 
 /** A way to read a column, and whether the user or some cell vouches for it. */
 interface Convention {
@@ -93,6 +94,7 @@ export function guessColumns(
     const point = forPoint[j] || marks.lead || (separator === 'semicolon' && has(/,/) ? -1 : 1);
     const monthFirst = forMonthFirst[j] || orders.lead || (isEuropean || has(/^\d+\.\d+\./) ? -1 : 1);
     const { kind, unit }: { kind: CellKind; unit?: string } = quantities[j];
+    const unixUnit = unixUnitOf(cells.filter((cell) => !isMissing(cell)));
     const mark = finals[j] === 'number' ? 'point' : (format.decimal ?? (point > 0 ? 'point' : 'comma'));
     return {
       type: finals[j] ?? (kind === 'word' ? 'category' : kind === 'date' ? kind : 'number'),
@@ -102,7 +104,11 @@ export function guessColumns(
         certain: format.decimal !== undefined || forPoint[j] !== 0 || othersVouch || finals[j] === 'number',
       },
       date: {
-        reading: { type: 'date', way: format.dateOrder ?? (monthFirst > 0 ? 'mdy' : 'dmy') },
+        reading: {
+          type: 'date',
+          way: format.dateOrder ?? (monthFirst > 0 ? 'mdy' : 'dmy'),
+          ...(unixUnit && { unixUnit }),
+        },
         certain: format.dateOrder !== undefined || forMonthFirst[j] !== 0 || orders.isUnanimous,
       },
     };

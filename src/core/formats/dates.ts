@@ -96,11 +96,14 @@ function parseDay(day: string, order: DateOrder): number {
 }
 
 /** The minutes by which `+05:30` or `CET` is ahead of UTC, or NaN. */
-function zoneMinutes(zone: string): number {
+export function zoneMinutes(zone: string): number {
   const [, name = '?', sign, hours = '0', minutes = '0']: (string | undefined)[] =
     ZONE.exec(zone.trim().toLowerCase()) ?? [];
   return 60 * (ZONES[name] ?? NaN) + (sign === '-' ? -1 : 1) * (60 * Number(hours) + Number(minutes));
 }
+
+/** The zone at the end of a date, as in `+09:00`; empty if it has none. */
+export const zoneIn = (text: string): string => WITH_CLOCK.exec(text.toLowerCase())?.[6].trim() ?? '';
 
 /** Whether the cell's meaning depends on the order of day and month. */
 export const hasYearLast = (text: string): boolean => /^\d\d?[-/.] ?\d\d?[-/.]/.test(text);
@@ -113,6 +116,8 @@ export function hasShortYear(text: string): boolean {
 
 /** Milliseconds since 1970 for a trimmed cell, or NaN. A time with no zone is taken as UTC. */
 export function parseDate(text: string, order: DateOrder): number {
+  // pandas writes a week as its first and last day.
+  if (/^[\d-]{10}\/\d{4}-\d\d-\d\d$/.test(text)) return parseDay(text.slice(0, 10), order);
   if (text.length > LONGEST_DATE) return NaN;
   // 1.2.10 is more likely a version than a date.
   if (/^(\d\.\d\d?|\d\d\.\d)\.\d\d$/.test(text)) return NaN;

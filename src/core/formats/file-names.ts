@@ -24,5 +24,6 @@ export const isTableName = (name: string): boolean => TABLE_NAME.test(name);
 export const tableStem = (name: string): string =>
   name.replace(TABLE_NAME, '').replace(/\.(snappy|zstd|gz|lz4)$/i, '');
 
-/** One part of a table, as Spark, DuckDB, pyarrow or Dask names it. */
-export const isPartName = (name: string): boolean => /^(part[-.]\d|data_\d+\.|[\da-f]{32}-\d+\.)/i.test(name);
+/** One part of a table, as Spark, DuckDB, pyarrow, Dask, Hive or Redshift names it. */
+export const isPartName = (name: string): boolean =>
+  /^(part[-.]\d|\d{6}_\d|\d{4}_part_\d|data_\d+\.|[\da-f]{32}-\d+\.)/i.test(name);

@@ -5,7 +5,7 @@ import { listColumns } from '../format';
 import { indicesBetween } from '../numeric/buffers';
 import { meaningOf, type ParsedColumn } from './cell-meanings';
 import { ColumnBuilder, type ColumnCells } from './column-builder';
-import { uniqueNames } from './names';
+import { nameKey, uniqueNames } from './names';
 import type { FolderSource } from './source';
 import type { FileFacts, RowIndex, TableHead, TableSource } from './table-source';
 import { noteCell } from './tally';
@@ -23,30 +23,35 @@ export function withKeys(head: TableHead, keys: Map<string, string>): TableHead 
   };
 }
 
-/** For each of the folder's columns: the part's own, or -1. Parts with no column in common are different tables. */
-function matchColumns(
-  folder: string,
-  tables: TableSource[],
-  heads: TableHead[],
-): { names: string[]; own: number[][] } {
-  const namesOf = tables.map(({ head }) => uniqueNames(head.headings));
+/** Each part's names, in the spelling of the first part that has them. Letter case and spaces do not count. */
+function commonNames(heads: TableHead[]): string[][] {
+  const spellings = new Map<string, string>();
+  return heads.map(({ headings }) => {
+    const names = uniqueNames(headings);
+    const keys = names.map(nameKey);
+    if (new Set(keys).size < keys.length) return names;
+    keys.forEach((key, j) => spellings.set(key, spellings.get(key) ?? names[j]));
+    return keys.map((key) => spellings.get(key) as string);
+  });
+}
+
+/** Parts with few columns in common are different tables. */
+function checkIsOneTable(folder: string, tables: TableSource[]): void {
+  const namesOf = commonNames(tables.map(({ head }) => head));
   const odd = namesOf.findIndex(
     (names) => 2 * names.filter((name) => namesOf[0].includes(name)).length <= names.length,
   );
-  if (odd >= 0) {
-    const [first, other] = [0, odd].map((k) => `${tables[k].name} has ${listColumns(namesOf[k])}`);
-    throw new InputError(`The files in ${folder} are not parts of one table: ${first}, but ${other}.`, {
-      file: folder,
-    });
-  }
-  const names = [...new Set(heads.flatMap(({ headings }) => uniqueNames(headings)))];
-  return { names, own: namesOf.map((each) => names.map((name) => each.indexOf(name))) };
+  if (odd < 0) return;
+  const [first, other] = [0, odd].map((k) => `${tables[k].name} has ${listColumns(namesOf[k])}`);
+  throw new InputError(`The files in ${folder} are not parts of one table: ${first}, but ${other}.`, {
+    file: folder,
+  });
 }
 
-function joinHeads(heads: TableHead[], names: string[]): TableHead {
-  const places = heads.map((head) => ({ head, names: uniqueNames(head.headings) }));
-  const columns = names.map((name) =>
-    places.flatMap(({ head, names: own }) => (own.includes(name) ? { head, j: own.indexOf(name) } : [])),
+/** `places` gives each part's index for each column, or -1. */
+function joinHeads(heads: TableHead[], places: number[][]): TableHead {
+  const columns = places[0].map((_, column) =>
+    heads.map((head, k) => ({ head, j: places[k][column] })).filter(({ j }) => j >= 0),
   );
   return {
     ...heads[0],
@@ -56,6 +61,7 @@ function joinHeads(heads: TableHead[], names: string[]): TableHead {
         .flatMap(({ head, j }) => head.samples[j].slice(0, SAMPLES_PER_PART))
         .slice(0, SAMPLED_PARTS * SAMPLES_PER_PART),
     ),
+    displays: columns.map(([{ head, j }]) => head.displays?.[j] ?? {}),
     declared: columns.map((parts) => {
       const types = new Set(parts.map(({ head, j }) => head.declared?.[j]));
       return types.size === 1 ? [...types][0] : undefined;
@@ -88,17 +94,30 @@ function append(builder: ColumnBuilder, cells: ColumnCells | string, rows: numbe
   builder.add(parsed, rows, at, at);
 }
 
-export function folderTable({ name, parts }: FolderSource, tables: TableSource[]): TableSource {
+export function folderTable({ name, parts, skipped }: FolderSource, tables: TableSource[]): TableSource {
   const heads = tables.map(({ head }, k) => withKeys(head, parts[k].keys));
-  const { names, own } = matchColumns(name, tables, heads);
+  checkIsOneTable(name, tables);
+  const namesOf = commonNames(heads);
+  const names = [...new Set(namesOf.flat())];
+  const places = namesOf.map((each) => names.map((column) => each.indexOf(column)));
+  // A part's keys come after its own columns.
+  const own = places.map((each, k) => each.map((j) => (j < tables[k].head.headings.length ? j : -1)));
+  const keyOf = (k: number, column: number): string =>
+    places[k][column] < 0 ? '' : heads[k].samples[places[k][column]][0];
   const mostRows = tables.reduce((total, table) => total + table.mostRows, 0);
-  /** The first data row of each part. */
-  const starts: number[] = [];
+  /** The first data row of each part, and the lines of its rows. */
+  const [starts, linesOf]: [number[], Uint32Array[]] = [[], []];
+  const partAt = (row: number): number => starts.findLastIndex((start) => start <= row);
   return {
     name,
     kind: 'folder',
-    head: joinHeads(heads, names),
-    facts: joinFacts(tables),
+    head: joinHeads(heads, places),
+    facts: { ...joinFacts(tables), skippedFiles: skipped },
+    parts: tables,
+    partOf(row) {
+      const k = partAt(row);
+      return { file: tables[k].name, line: linesOf[k][row - starts[k]] };
+    },
     mostRows,
     async read(requests, { executor, onShare }) {
       const builders = requests.map((request) => new ColumnBuilder(request, mostRows));
@@ -112,12 +131,12 @@ export function folderTable({ name, parts }: FolderSource, tables: TableSource[]
           { executor },
         );
         builders.forEach((builder, j) => {
-          const cells = wanted[j].index < 0 ? parts[k].keys.get(names[builder.job.index]) : columns.shift();
+          const cells = wanted[j].index < 0 ? keyOf(k, builder.job.index) : columns.shift();
           append(builder, cells ?? '', index.fileRow.length, rows);
         });
         for (const row of index.fileRow) fileRow[rows++] = dataRows + row;
         for (const row of index.ragged) ragged.push({ ...row, fileRow: dataRows + row.fileRow });
-        starts[k] = dataRows;
+        [starts[k], linesOf[k]] = [dataRows, index.lines];
         dataRows += index.lines.length;
         repeatedHeaders += index.repeatedHeaders;
         onShare?.(1 / tables.length);
@@ -134,11 +153,9 @@ export function folderTable({ name, parts }: FolderSource, tables: TableSource[]
       };
     },
     async readRow(row) {
-      const k = starts.findLastIndex((start) => start <= row);
+      const k = partAt(row);
       const cells = await tables[k].readRow(row - starts[k]);
-      return names.map(
-        (column, j) => (own[k][j] < 0 ? parts[k].keys.get(column) : cells.at(own[k][j])) ?? '',
-      );
+      return names.map((_, j) => (own[k][j] < 0 ? keyOf(k, j) : cells.at(own[k][j])) ?? '');
     },
   };
 }

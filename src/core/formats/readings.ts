@@ -1,10 +1,11 @@
 import { parseDate, type DateOrder } from './dates';
 import { isMissing, parseNumber, type DecimalMark } from './numbers';
 import { CLOCK_UNITS, parseSeconds, splitUnit } from './quantities';
+import { parseUnixTime } from './unix-time';
 
-/** `unit` is dropped from each number; one of `CLOCK_UNITS` reads times as seconds. */
+/** `unit` is dropped from each number; one of `CLOCK_UNITS` reads times as seconds. `unixUnit` is a count's milliseconds. */
 export type ValueReading =
-  { type: 'number'; way: DecimalMark; unit?: string } | { type: 'date'; way: DateOrder };
+  { type: 'number'; way: DecimalMark; unit?: string } | { type: 'date'; way: DateOrder; unixUnit?: number };
 
 /** How a column's cells become values. `verbatim` keeps every cell, where `category` keeps each level once. */
 export type Reading = ValueReading | { type: 'category' | 'verbatim' };
@@ -19,7 +20,10 @@ export interface ColumnRequest {
 export type CellKind = 'missing' | 'number' | 'date' | 'word';
 
 export function parseValue(text: string, reading: ValueReading): number {
-  if (reading.type === 'date') return parseDate(text, reading.way);
+  if (reading.type === 'date') {
+    const time = reading.unixUnit ? parseUnixTime(text, reading.unixUnit) : NaN;
+    return Number.isNaN(time) ? parseDate(text, reading.way) : time;
+  }
   const { way, unit } = reading;
   const number = parseNumber(text, way);
   if (unit === undefined || !Number.isNaN(number)) return number;
@@ -32,7 +36,7 @@ export function parseValue(text: string, reading: ValueReading): number {
 export function otherWay(reading: ValueReading): ValueReading {
   return reading.type === 'number'
     ? { ...reading, way: reading.way === 'point' ? 'comma' : 'point' }
-    : { type: 'date', way: reading.way === 'mdy' ? 'dmy' : 'mdy' };
+    : { ...reading, way: reading.way === 'mdy' ? 'dmy' : 'mdy' };
 }
 
 const PLAIN_NUMBER = /^-?\d{1,30}([.,]\d+)?$/;

@@ -1,10 +1,10 @@
 // What a format with typed values supplies. row-table.ts makes a `TableSource` of it.
-import type { DeclaredType, FileFacts, TableHead, TableKind } from './table-source';
+import type { DeclaredType, Display, FileFacts, TableHead, TableKind } from './table-source';
 
 /** In a column declared as dates, a number is milliseconds since 1970. */
 export type Cell = string | number | bigint | boolean | Date | Uint8Array | null | undefined;
 
-export interface ColumnInfo {
+export interface ColumnInfo extends Display {
   name: string;
   /** Left out where the format has no types. */
   type?: DeclaredType | 'nested';

@@ -32,6 +32,7 @@ export async function headOfRows(source: RowSource): Promise<TableHead> {
     headings: flat.map((j) => source.columns[j].name.trim().replace(PANDAS_INDEX, '')),
     samples: flat.map((j) => samples.get(j) ?? []),
     declared: flat.map((j) => source.columns[j].type as DeclaredType | undefined),
+    displays: flat.map((j) => ({ zone: source.columns[j].zone, isPercent: source.columns[j].isPercent })),
     headerLine: 1,
     dataLine: 1,
     ...source.head,

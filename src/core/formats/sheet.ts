@@ -4,16 +4,19 @@ import { findColumns } from './csv/columns';
 import { footerKind, MOST_FOOTER_LINES } from './csv/footer';
 import { headRow, MOST_HEAD_ROWS } from './csv/head';
 import { checkWidth } from './limits';
+import { uniqueNames } from './names';
 import { textOf, type Cell, type ColumnInfo, type RowSource } from './row-source';
 import type { FileFacts } from './table-source';
 
 export interface SheetRow {
+  /** NaN stands for a formula that has no value. */
   cells: Cell[];
   line: number;
+  isPercent: (column: number) => boolean;
 }
 
 export const isFilled = (cell: Cell): boolean =>
-  typeof cell === 'string' ? cell.trim() !== '' : (cell ?? null) !== null;
+  typeof cell === 'string' ? cell.trim() !== '' : (cell ?? null) !== null && !Number.isNaN(cell);
 
 const textsOf = ({ cells }: SheetRow, length: number): string[] =>
   Array.from({ length }, (_, j) => textOf(cells[j]).trim());
@@ -32,8 +35,15 @@ function takeFooter(rows: SheetRow[], samples: string[][]): { totalsLine?: numbe
 }
 
 /** Only numbers need declaring, so that no decimal mark is sought in them. */
-const typeOf = (rows: SheetRow[], j: number): ColumnInfo['type'] =>
-  rows.every(({ cells }) => typeof cells[j] === 'number' || !isFilled(cells[j])) ? 'number' : undefined;
+function columnOf(name: string, j: number, rows: SheetRow[]): ColumnInfo {
+  const filled = rows.filter(({ cells }) => isFilled(cells[j]));
+  const numbers = filled.filter(({ cells }) => typeof cells[j] === 'number');
+  return {
+    name,
+    type: numbers.length === filled.length ? 'number' : undefined,
+    isPercent: numbers.at(0)?.isPercent(j),
+  };
+}
 
 export function sheetRows(name: string, all: SheetRow[], facts: FileFacts, header?: number): RowSource {
   const first = all.filter(({ line }) => line >= (header ?? 0)).slice(0, MOST_HEAD_ROWS);
@@ -52,13 +62,16 @@ export function sheetRows(name: string, all: SheetRow[], facts: FileFacts, heade
   const rows = all.filter(isData);
   const { totalsLine, footerLine } = takeFooter(rows, samples);
   const lines = rows.map(({ line }) => line);
+  const uncalculated = uniqueNames(headings).filter((_, j) =>
+    rows.some(({ cells }) => Number.isNaN(cells[j])),
+  );
   return {
     name,
     kind: 'xlsx',
-    columns: headings.map((heading, j) => ({ name: heading, type: typeOf(rows, j) })),
+    columns: headings.map((heading, j) => columnOf(heading, j, rows)),
     rows: rows.length,
     head: { headerLine, dataLine },
-    facts: { ...facts, skippedLines, unitsLines, footerLine },
+    facts: { ...facts, skippedLines, unitsLines, footerLine, uncalculated },
     totalsLine,
     scan: () => [{ rows: rows.length, lines, column: (j) => rows.map(({ cells }) => cells[j]) }],
   };

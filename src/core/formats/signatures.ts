@@ -12,7 +12,9 @@ const SIGNATURES: [start: string, kind: FileKind][] = [
 
 /** A header of text may start with these letters too. */
 const PARQUET = /^PAR1[^\s -~]/;
-const JSON_OBJECT = /^(\xEF\xBB\xBF)?\s*\{\s*"[^"\n]*"\s*:/;
+/** An object at the start, or on a line of its own under comments or a banner. */
+const JSON_LINES =
+  /^(\xEF\xBB\xBF)?\s*\{\s*"[^"\n]*"\s*:|^(?!\s*\[\s*\{)[^]*\n\{\s*"[^"\n]*"\s*:.*(\}\r?\n|$)/;
 
 const OTHER_FORMATS: [start: string, what: string][] = [
   ['\xD0\xCF\x11\xE0', 'an Excel workbook in the old .xls format, or one with a password'],
@@ -37,6 +39,10 @@ export function notATable(file: string, what: string, hints?: Hint[]): InputErro
 
 export const SIGNATURE_BYTES = 512;
 
+/** Whether a file is Parquet or Arrow, whatever its name. */
+export const hasTableSignature = (head: Uint8Array): boolean =>
+  [PARQUET, /^ARROW1/].some((signature) => signature.test(String.fromCharCode(...head)));
+
 /** A file's format by its first bytes; anything unknown is tried as delimited text. */
 export function kindOfFile(file: string, head: Uint8Array): FileKind {
   const start = String.fromCharCode(...head);
@@ -44,7 +50,7 @@ export function kindOfFile(file: string, head: Uint8Array): FileKind {
   if (other) throw notATable(file, other[1]);
   if (PARQUET.test(start)) return 'parquet';
   const known = SIGNATURES.find(([signature]) => start.startsWith(signature));
-  return known?.[1] ?? (JSON_OBJECT.test(start) ? 'jsonl' : 'csv');
+  return known?.[1] ?? (JSON_LINES.test(start) ? 'jsonl' : 'csv');
 }
 
 /** Refuses text that is plainly something other than a table. */

@@ -31,6 +31,8 @@ export type FileSource = ByteSource | GzipSource;
 export interface FolderSource extends Named {
   /** `keys` are the columns that the part's path gives, as in `year=2024/`. */
   parts: { source: FileSource; keys: Map<string, string> }[];
+  /** The paths of the files that do not look like tables. */
+  skipped?: string[];
 }
 
 /** Rows as objects, or columns by name. */

@@ -12,6 +12,14 @@ export type CellType = 'number' | 'date' | 'category';
 /** A column's type in a format that has types. Strings may still spell dates or measurements. */
 export type DeclaredType = CellType | 'string';
 
+/** How a typed column is shown to its owner. */
+export interface Display {
+  /** Such as Asia/Tokyo or +09:00. */
+  zone?: string;
+  /** A sheet shows its 0.12 as 12%. */
+  isPercent?: boolean;
+}
+
 /** What the start of a table says of its columns. */
 export interface TableHead {
   /** As written, but trimmed; empty for a column with no name. */
@@ -19,6 +27,7 @@ export interface TableHead {
   /** Each column's first cells, trimmed. */
   samples: string[][];
   declared?: (DeclaredType | undefined)[];
+  displays?: Display[];
   /** From 1; 0 with no header. */
   headerLine: number;
   /** The line after the header's rows. */
@@ -42,6 +51,10 @@ export interface FileFacts {
   unclosedQuote?: { line: number; lastLine: number };
   /** The columns that hold lists or objects. */
   nested?: string[];
+  /** The columns with formulas that have no stored value. */
+  uncalculated?: string[];
+  /** A folder's files that are no parts. */
+  skippedFiles?: string[];
   sheet?: string;
   sheets?: string[];
   /** None was named, and there are several. */
@@ -87,6 +100,10 @@ export interface TableSource {
   read(requests: ColumnRequest[], context: ReadContext): Promise<{ columns: ColumnCells[]; index: RowIndex }>;
   /** A data row's cells as text. Call `read` first. */
   readRow(fileRow: number): Promise<string[]>;
+  /** A folder's parts, each named by its path. */
+  parts?: TableSource[];
+  /** The part and the line in it that hold a folder's data row. Call `read` first. */
+  partOf?: (fileRow: number) => { file: string; line: number };
   /** Only where there is text to underline. Call `read` first. */
   locate?: (spots: Spot[]) => Promise<TextRange[]>;
 }

@@ -78,7 +78,7 @@ export function supportSentence(situation: Situation): string | null {
   );
   return striking?.line === undefined
     ? null
-    : `Check line ${striking.line} of ${data.test.file}: ${striking.message}`;
+    : `Check line ${striking.line} of ${striking.file ?? data.test.file}: ${striking.message}`;
 }
 
 export function predictionShiftSentence({ report }: Situation): string | null {

@@ -20,7 +20,7 @@ import {
   headerOf,
   locateAll,
   readRowAt,
-  spotOnLine,
+  spotAt,
   toFindings,
   type InputFile,
   type Note,
@@ -160,8 +160,7 @@ export async function assembleDataset(
     key: key.map(({ name }) => name),
     findings: await toFindings([...files.notes, ...special.notes, ...chosen.notes, ...placed, ...notes]),
     locate: (addresses) => locateAll(addresses.map(find)),
-    readRow: (at) =>
-      readRowAt('side' in at ? find(at) : spotOnLine(files[at.source] ?? files.train, at.line)),
+    readRow: (at) => readRowAt('side' in at ? find(at) : spotAt(files[at.source] ?? files.train, at)),
     sampling: samplingSentences([files.train, files.test]),
     savedReading: () => saveReading(files, inputs, options.missing),
     readIds: (side, name = id?.name) =>

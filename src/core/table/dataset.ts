@@ -123,7 +123,9 @@ export interface Dataset {
   /** Reads those rows again, to find their characters. */
   locate(addresses: CellAddress[]): Promise<Place[]>;
   /** A row's cells as its file has them. */
-  readRow(at: CellAddress | Pick<Place, 'source' | 'line'>): Promise<{ columns: string[]; values: string[] }>;
+  readRow(
+    at: CellAddress | Pick<Place, 'source' | 'line' | 'row'>,
+  ): Promise<{ columns: string[]; values: string[] }>;
   /** What `--sample` did, in a sentence for each file. */
   sampling: string[];
   /** Only where a side is an engine's sample. */

@@ -3,10 +3,10 @@ import { allFinished, type Executor } from '../runtime/executor';
 import { sheetOf, type FormatOverrides, type Options } from '../options';
 import type { Sources } from '../formats/source';
 import { Table } from '../formats/table';
-import { fileNotes } from './file-notes';
+import { fileNotes, withWorkbookCauses } from './file-notes';
 import { joinColumns, type JoinedColumn } from './columns/join';
 import { type AddedLabels, addLabels } from './labels/training-labels';
-import { requireNamed } from './columns/lookup';
+import { findNamed, requireNamed } from './columns/lookup';
 import type { InputFile, Note, SourceName } from './notes';
 import { duplicateNotes, hasHeader, pairColumns } from './columns/pairs';
 import { findLabelled, labelledRows } from './rows/sampling';
@@ -94,6 +94,14 @@ async function readFiles(sources: Sources, options: Options, context: LoadContex
   return { train: train as InputFile, test: headed, labels };
 }
 
+function hasOneSidedWords({ name, data, train, test }: JoinedColumn): boolean {
+  const isAccented = (text: string): boolean => /\P{ASCII}/u.test(text);
+  if (!train || !test) return isAccented(name);
+  if (!('levels' in data) || !data.levels.some(isAccented)) return false;
+  const [ours, theirs] = [new Set(data.codes.train), new Set(data.codes.test)];
+  return data.levels.some((level, code) => isAccented(level) && ours.has(code) !== theirs.has(code));
+}
+
 async function join(files: InputFiles, options: Options, executor: Executor): Promise<JoinedFiles> {
   const { train, test, labels } = files;
   const target = options.target ?? undefined;
@@ -103,10 +111,18 @@ async function join(files: InputFiles, options: Options, executor: Executor): Pr
     options.types.map(({ column, type }) => [requireNamed(pairs, column, train.table.name, 'types'), type]),
   );
   const rows = { train: train.table.rows, test: test?.table.rows ?? 0 };
-  const columns = await joinColumns(pairs, given, rows, { executor, types: options.types });
+  const time = findNamed(pairs, options.time ?? '');
+  const columns = await joinColumns(pairs, given, rows, { executor, types: options.types, time });
   const notes = [train, test, labels].flatMap((file) =>
     file ? [...fileNotes(file), ...duplicateNotes(file)] : [],
   );
+  // A wrong guess at an encoding matters where it makes one file's words differ from the other's.
+  if (
+    test &&
+    test.table.source.facts.encoding !== train.table.source.facts.encoding &&
+    columns.some(hasOneSidedWords)
+  )
+    for (const note of notes) if (note.code === 'assumed-encoding') note.severity = 'warning';
   return { ...files, columns, labelled, notes: [...notes, ...(labelled?.notes ?? [])] };
 }
 
@@ -120,10 +136,11 @@ export async function loadFiles(
   const targetShapesColumns = labels !== undefined || (test && !(hasHeader(train) && hasHeader(test)));
   const choices = JSON.stringify([
     options.types,
+    options.time,
     targetShapesColumns && options.target,
     labels && options.id,
   ]);
   return context.cache.get('joined-files', [train.table, test?.table, labels?.table, choices], () =>
-    join(files, options, context.executor),
+    withWorkbookCauses([train, test], () => join(files, options, context.executor)),
   );
 }

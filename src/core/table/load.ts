@@ -7,6 +7,7 @@ import { previewFile } from '../formats/csv/preview';
 import type { Sources } from '../formats/source';
 import { assembleDataset } from './assemble';
 import type { Dataset } from './dataset';
+import { withWorkbookCauses } from './file-notes';
 import { loadFiles, type LoadContext } from './files';
 import { withExactCounts } from './rows/exact-counts';
 import { chooseRows, hasGaps, type Requirement } from './rows/rows';
@@ -46,7 +47,7 @@ export async function loadDataset(
     include,
     time,
   ]);
-  return cache.get('dataset', [files, split, target, group, choices], async () => {
+  const assemble = async (): Promise<Dataset> => {
     const special = findSpecialColumns(files, options);
     const required = requirements(special);
     const needs = JSON.stringify(required.map(({ column, role, kept }) => [column.name, role, kept]));
@@ -54,7 +55,10 @@ export async function loadDataset(
       chooseRows(files, split, required),
     );
     return withExactCounts(await assembleDataset(files, chosen, special, options), sources, options.missing);
-  });
+  };
+  return cache.get('dataset', [files, split, target, group, choices], () =>
+    withWorkbookCauses([files.train, files.test], assemble),
+  );
 }
 
 /** A dataset from a few megabytes of each file. It throws where a sample would mislead. */

@@ -34,15 +34,18 @@ export function cellOf(slot: Slot, name: string, row: number): FileSpot {
   return { ...headerOf(slot, name), fileRow: slot.table.index.fileRow[row] };
 }
 
-/** The row that starts on this line or, failing that, the last before it. */
-export function spotOnLine(file: InputFile, line: number): FileSpot {
-  return { ...file, fileRow: file.table.index.lines.findLastIndex((start) => start <= line) };
+/** A place's data row. With no `row`, the one that starts on its line or, failing that, the last before it. */
+export function spotAt(file: InputFile, { line, row }: Pick<Place, 'line' | 'row'>): FileSpot {
+  const { lines, rowNumbers } = file.table.index;
+  if (row === undefined) return { ...file, fileRow: lines.findLastIndex((start) => start <= line) };
+  return { ...file, fileRow: rowNumbers ? rowNumbers.indexOf(row) : row < lines.length ? row : -1 };
 }
 
-/** With no text to point into, a row is named by its number. */
+/** With no text to point into, a row is named by its number, and in a folder by its part too. */
 function placeWithoutText({ table, fileRow }: FileSpot): Pick<Place, 'line' | 'row'> {
   if (fileRow === undefined) return { line: Math.max(1, table.head.headerLine) };
-  return { line: table.index.lines[fileRow], row: table.index.rowNumbers?.[fileRow] ?? fileRow };
+  const { lines, rowNumbers } = table.index;
+  return { line: lines[fileRow], row: rowNumbers?.[fileRow] ?? fileRow, ...table.source.partOf?.(fileRow) };
 }
 
 export async function locateAll(spots: FileSpot[]): Promise<Place[]> {

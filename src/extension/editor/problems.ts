@@ -36,15 +36,20 @@ export function problemsOf({ options, report, failure }: PanelState): Problem[] 
     const named = filesOf(options).filter(({ uri }) => fileNameOf(uri) === file);
     const uri = source ? uriOf(options, source) : named.length === 1 ? named[0].uri : undefined;
     if (uri === undefined) return [];
+    // The problem is listed under its folder, so it has to name the part.
+    const part = file?.includes('/') ? file : undefined;
     return {
       uri,
       code,
       severity,
-      message,
+      message: part ? `${part}:${line}: ${message}` : message,
       range: rangeOf(finding),
       columns: columns ?? (column === undefined ? [] : [column]),
       fix,
-      place: source && line !== undefined && row !== undefined ? { source, line, row, column } : undefined,
+      place:
+        source && line !== undefined && row !== undefined
+          ? { source, file: part, line, row, column }
+          : undefined,
     };
   });
 }

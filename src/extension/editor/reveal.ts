@@ -24,9 +24,9 @@ export async function openPlace(
 ): Promise<ToPanel | undefined> {
   const uri = uriOf(session.options, place.source);
   if (await hasText(uri)) return selectInEditor(uri, place, panelColumn).then(() => undefined);
-  const { source, line, row, column } = place;
+  const { source, file, line, row, column } = place;
   if (row === undefined && column !== undefined) return { type: 'revealColumn', column };
-  return { type: 'showRow', row: await session.ask({ type: 'readRow', source, line, row }), column };
+  return { type: 'showRow', row: await session.ask({ type: 'readRow', source, file, line, row }), column };
 }
 
 /** In an editor that does not cover the panel. */

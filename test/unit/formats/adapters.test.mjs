@@ -53,7 +53,7 @@ const FORMS = {
     _SUCCESS: '',
     'part-2.parquet': parquetOf(columnsOf(ROWS.slice(0, 50))),
     'part-9.csv': csv([]),
-    'part-10.csv.gz': gzipSync(csv(ROWS.slice(50))),
+    'rest/part-10.csv.gz': gzipSync(csv(ROWS.slice(50))),
   },
   'rows in memory': { data: ROWS },
   'columns in memory': { data: TYPED },
@@ -78,6 +78,57 @@ test.each(Object.entries(FORMS))('%s gives the values of the CSV, whole and as a
 test("a partition's key is a column", async () => {
   const parts = { 'k=a%2Fb/data_0.csv': 'x\n1.5\n', 'k=__HIVE_DEFAULT_PARTITION__/data_0.csv': 'x\n2.5\n' };
   expect(valuesOf(await load(parts, 'x,k\n1,c\n', { include: ['k'] }), 'k')).toEqual([null, 'a/b']);
+});
+
+describe('a folder', () => {
+  const part = (x) => `x,z\n${x},1\n`;
+
+  test('has all its parts, whatever their names, and names the files that it skips', async () => {
+    const dataset = await load(
+      {
+        'a.csv': part(1.5),
+        'b.parquet.gzip': parquetOf({ x: [2.5], Z: [1] }),
+        c0ffee: parquetOf({ x: [3.5], z: [1] }),
+        'd.jsonl.gz': gzipSync(''),
+        'late/e.csv': `${part(4.5)}5.5,1\n6.5,1\nTotal,3\n`,
+        'notes.txt': 'Exported in May',
+        'out/report.json': '{}',
+        'out/weights.csv': 'row,weight\n0,1\n',
+      },
+      part(1),
+    );
+    expect(contents(dataset)).toEqual([
+      ['x', 'number', [1.5, 2.5, 3.5, 4.5, 5.5, 6.5]],
+      ['z', 'number', Array(6).fill(1)],
+    ]);
+    expect(findingsOf(dataset, 'skipped-file')[0].message).toContain('notes.txt and out/');
+    expect(findingsOf(dataset, 'totals-row')[0].message).toContain('late/e.csv');
+  });
+
+  test('names the part and the line of a problem', async () => {
+    const numbers = csvOf({ x: noise, z: noise }, 30);
+    const parts = { 'k=1/part-0.csv': numbers, 'k=2/part-0.csv': `${numbers}\noops,7\n` };
+    const dataset = await load(parts, part(1));
+    const [finding] = findingsOf(dataset, 'unreadable-cell');
+    expect(finding).toMatchObject({ file: expect.stringMatching(/.\/k=2\/part-0.csv$/), line: 33, row: 60 });
+    expect((await dataset.readRow(finding)).values).toEqual(['oops', '7', '2']);
+    await expect(load({ ...parts, 'k=3/part-0.csv': `${numbers}"` }, part(1))).rejects.toThrow(
+      /line 32 of .*k=3\/part-0/,
+    );
+  });
+
+  test.each([
+    ['Delta', '_delta_log/0.json', ''],
+    ['Delta', '_delta_log/0.json', 'data/k=1'],
+    ['Iceberg', 'metadata/v1.metadata.json', ''],
+    ['Iceberg', 'metadata/v1.metadata.json', 'data'],
+    ['Iceberg', 'metadata/v1.metadata.json', 'data/k=1'],
+  ])('of a %s table with %s is refused at "%s"', async (kind, log, inner) => {
+    const folder = scratch({ [log]: '{}', 'data/k=1/part-0.csv': part(1) });
+    await expect(openSource(join(folder, inner))).rejects.toThrow(
+      new RegExp(`${kind} table.*Spark or DuckDB.*Python`),
+    );
+  });
 });
 
 test('a sheet is chosen by name', async () => {
@@ -119,6 +170,7 @@ test.each([
   [FORMS.Parquet.subarray(0, 999), 'cannot be read as Parquet'],
   [FORMS['gzipped CSV'].subarray(0, 999), 'damaged or incomplete gzip'],
   ['{"a":1}\n{"a":\n', 'Line 2 of table is not a whole JSON object'],
+  ['// exported\n{"a":1,"b":2}\n', 'Line 1 of table is not a whole JSON object'],
   [{ 'a.csv': 'a,b\n1,2\n', 'b.csv': 'c,d\n1,2\n' }, 'not parts of one table'],
   [{ data: { a: [1], b: [] } }, 'differ in length'],
   [swollen, 'expands to 601 MB'],

@@ -39,6 +39,9 @@ test.each([
     'line 22 of huge.csv is not closed within 8 MB',
     30 * MB,
   ],
+  ['blank lines', endless('', '\n', 2000 * MB), 'thousands of blank rows', MB],
+  ['blank rows', endless('a,b\n1,2\n', ',\r\n', 2000 * MB), 'limit of 50,000,000 rows', 160 * MB],
+  ['blank JSON lines', endless('{"a":1}\n', '\n', 2000 * MB), 'limit of 50,000,000 rows', 60 * MB],
   ['rows', endless('a\n', '1\n', 2000 * MB), 'limit of 50,000,000 rows', 110 * MB],
   ['cells', endless(wideHeader, `1${','.repeat(4999)}\n`, 2000 * MB), 'limit of 500,000,000 cells', 500 * MB],
 ])('past the limit on %s, a file is refused before it is parsed', async (_, source, message, mostRead) => {

@@ -139,6 +139,10 @@ describe('levels', () => {
     expect(columnOf(await loadCells(['T', 'Y', 'Q']), 'v').levels).toHaveLength(3);
   });
 
+  test('N and F in one file are two levels', async () => {
+    expect(columnOf(await loadCells(['N', 'F', 'T'], ['F', 'N']), 'v').levels).toEqual(['N', 'F', 'T']);
+  });
+
   test('hundreds, and those only in test, are all kept', async () => {
     const dataset = await loadCells(
       many(1000, (i) => `L${(i * 7) % 400}`),
@@ -187,6 +191,20 @@ describe('dates', () => {
       days('2021-03-04', '2021-03-05'),
     );
   });
+
+  test.each(['', '000', '000000', '000000000'])(
+    'in Unix time with "%s" after the seconds need a sign',
+    async (zeros) => {
+      const text = file(
+        many(20, (i) => `${1_711_084_667 + ((i * 7) % 20)}${zeros}`),
+        ',',
+      );
+      expect(valuesOf(await load(text, text, { time: 'v' }), 'v')[0]).toBe(1_711_084_667_000);
+      const named = text.replace(/\bv\b/, 'created_at');
+      expect(columnOf(await load(named, named), 'created_at').type).toBe('date');
+      expect(columnOf(await load(text, text), 'v').type).not.toBe('date');
+    },
+  );
 
   test('that do not exist are missing, with a finding', async () => {
     const dataset = await loadCells(

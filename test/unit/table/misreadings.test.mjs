@@ -115,6 +115,12 @@ test.each([
   expect(valuesOf(dataset, 'v')).toEqual(valuesOf(dataset, 'v', 'test'));
 });
 
+test("a guessed encoding that makes the files' words differ gets a warning", async () => {
+  const text = file(cycle('Москва', 'Тверь'));
+  const findings = findingsOf(await load(text, iconv.encode(text, 'windows-1251')), 'assumed-encoding');
+  expect(findings).toMatchObject([{ severity: 'warning', file: 'test.csv' }]);
+});
+
 describe('a code for missing values', () => {
   test.each([
     ['-9999', amount],

@@ -1,9 +1,9 @@
-import type { AsyncRecordBatchStreamReader, Data, Vector } from 'apache-arrow';
+import type { AsyncRecordBatchStreamReader, Data, RecordBatch, Vector } from 'apache-arrow';
 import { checkExpansion, LIMITS } from '../limits';
 import { mapNumbers, type Cell, type RowBlock, type RowSource } from '../row-source';
 import { decoding } from '../signatures';
 import type { ByteSource } from '../source';
-import { columnType, converterOf, type ArrowType } from './arrow-types';
+import { columnOfField, type ArrowType, type Converter } from './arrow-types';
 import {
   compressionRegistry,
   CompressionType,
@@ -12,6 +12,7 @@ import {
   RecordBatchReader,
   Type,
 } from './libraries';
+import { pandasNotes, withRangeIndex } from './pandas';
 
 /** The library keeps its codecs for all files, and leaves the expanded length in the 8 bytes before their input. */
 async function setCodecs(): Promise<void> {
@@ -31,6 +32,8 @@ async function setCodecs(): Promise<void> {
   }
 }
 
+let codecsSet: Promise<void> | undefined;
+
 /** The library reads at random only from what looks like one of Node's file handles. */
 function openReader(source: ByteSource): Promise<AsyncRecordBatchStreamReader> {
   const handle = {
@@ -43,7 +46,7 @@ function openReader(source: ByteSource): Promise<AsyncRecordBatchStreamReader> {
     close: () => undefined,
   };
   return decoding(source.name, 'Arrow', async () => {
-    await setCodecs();
+    await (codecsSet ??= setCodecs());
     return (await RecordBatchReader.from(handle as unknown as AsyncIterable<Uint8Array>)).open();
   });
 }
@@ -54,14 +57,23 @@ function isCutShort({ typeId, length, stride, values, valueOffsets }: Data): boo
   return cells !== undefined && cells.length < (typeId === Type.Bool ? length / 8 : length * stride);
 }
 
-function cellsOf(column: Vector<ArrowType>): ArrayLike<Cell> {
+/** `k` counts up from 0. A file is read by its footer's list, since the library's iterator never passes a damaged message. */
+async function batchAt(reader: AsyncRecordBatchStreamReader, k: number): Promise<RecordBatch | undefined> {
+  if (reader.footer && k === reader.numRecordBatches) return undefined;
+  const batch = (reader.footer ? await reader.readRecordBatch(k) : (await reader.next()).value) as
+    RecordBatch | null | undefined;
+  if (reader.footer && !batch) throw new Error('a batch is missing');
+  if (batch?.data.children.some(isCutShort)) throw new Error('a column has fewer values than rows');
+  return batch ?? undefined;
+}
+
+function cellsOf(column: Vector<ArrowType>, convert?: Converter): ArrayLike<Cell> {
   const { type, nullCount, length } = column;
   const isPlain =
     nullCount === 0 && (type.typeId === Type.Int || (type.typeId === Type.Float && type.precision));
   const cells = (
     isPlain ? column.toArray() : Array.from({ length }, (_, i): unknown => column.get(i))
   ) as ArrayLike<Cell>;
-  const convert = converterOf(type);
   return convert ? mapNumbers(cells, convert) : cells;
 }
 
@@ -71,21 +83,21 @@ export async function arrowRows(source: ByteSource): Promise<RowSource> {
   const read = <T>(work: () => T | Promise<T>): Promise<T> => decoding(name, 'Arrow', work);
   async function* scan(): AsyncGenerator<RowBlock> {
     const reader = await openReader(source);
-    for (let next; !(next = await read(() => reader.next())).done;) {
-      const batch = next.value;
-      await read(() => {
-        if (batch.data.children.some(isCutShort)) throw new Error('a column has fewer values than rows');
-      });
-      checkExpansion(name, 8 * batch.numRows, LIMITS.blockBytes, 'write it in smaller batches');
+    for (let k = 0; ; k++) {
+      const batch = await read(() => batchAt(reader, k));
+      if (!batch) return;
+      const { numRows: rows } = batch;
+      const vectors = columns.map((_, j) => batch.getChildAt(j) as Vector<ArrowType>);
+      checkExpansion(name, 8 * rows, LIMITS.blockBytes, 'write it in smaller batches');
       yield {
-        rows: batch.numRows,
-        column: (j) => read(() => cellsOf(batch.getChildAt(j) as Vector<ArrowType>)),
+        rows,
+        column: (j) => read(() => cellsOf(vectors[j], columns[j].convert)),
       };
     }
   }
   const { schema } = await openReader(source);
-  const columns = await read(() =>
-    schema.fields.map((field) => ({ name: field.name, type: columnType(field.type as ArrowType) })),
+  const columns = await read(() => schema.fields.map(columnOfField));
+  return read(() =>
+    withRangeIndex({ name, kind: 'arrow', columns, scan }, pandasNotes(schema.metadata.get('pandas'))),
   );
-  return { name, kind: 'arrow', columns, scan };
 }

@@ -2,7 +2,14 @@
 import { ByteBuffer } from 'flatbuffers';
 
 export { read as readWorkbook, SSF } from '@e965/xlsx';
-export { compressionRegistry, CompressionType, Precision, RecordBatchReader, Type } from 'apache-arrow';
+export {
+  compressionRegistry,
+  CompressionType,
+  IntervalUnit,
+  Precision,
+  RecordBatchReader,
+  Type,
+} from 'apache-arrow';
 export { unzipSync } from 'fflate';
 export { parquetMetadataAsync, parquetScan, parquetSchema } from 'hyparquet';
 export { compressors, decompressZstd } from 'hyparquet-compressors';

@@ -30,7 +30,7 @@ const isDateFormat = (SSF as { is_date: (format: string) => boolean }).is_date;
 
 /** A date counts days from `dayZero`, in milliseconds since 1970. A time of day or a duration becomes seconds. */
 function valueOf({ t: type, v: value, z = '' }: CellObject, dayZero: number): Cell {
-  if (type === 'e') return null;
+  if (type === 'e' || type === 'z') return null;
   const format = String(z);
   if (typeof value !== 'number' || !isDateFormat(format)) return value;
   const milliseconds = Math.round(value * 86_400_000);
@@ -41,22 +41,39 @@ function valueOf({ t: type, v: value, z = '' }: CellObject, dayZero: number): Ce
 /** A merged cell fills its range, but for a title or a note, which has its row to itself. */
 function fillMerge(rows: (Cell[] | undefined)[], { s: start, e: end }: Range): void {
   const first = rows[start.r] ?? [];
-  const isAlone = first.filter((cell) => cell !== undefined).length === 1 && end.c > start.c;
-  if (isAlone || first[start.c] === undefined) return;
+  const isAlone = first.filter(isFilled).length === 1 && end.c > start.c;
+  if (isAlone || !isFilled(first[start.c])) return;
   for (const cells of rows.slice(start.r, end.r + 1)) {
     for (let j = start.c; cells && j <= Math.min(end.c, LIMITS.columns); j++) cells[j] = first[start.c];
   }
 }
 
+/** Scripts leave a formula's value out, or write 0 for all and ask Excel to calculate them. */
+function uncalculatedIn(book: WorkBook, grid: CellObject[][]): (cell: CellObject) => boolean {
+  const isAsked = (book.Workbook as { CalcPr?: { fullCalcOnLoad?: string } } | undefined)?.CalcPr
+    ?.fullCalcOnLoad;
+  const areAll = /1|true/.test(isAsked ?? '') && grid.every((cells) => cells.every(({ f, v }) => !f || !v));
+  return ({ f, F: range, t: type }) => (f ?? range) !== undefined && (areAll || type === 'z');
+}
+
 /** The rows that hold something. The library's lists have holes, which `map` keeps. */
 function rowsOf(book: WorkBook, name: string): SheetRow[] {
   const sheet = book.Sheets[name] as WorkSheet | undefined;
+  const grid = (sheet?.['!data'] ?? []) as CellObject[][];
   const dayZero = book.Workbook?.WBProps?.date1904 ? Date.UTC(1904, 0, 1) : Date.UTC(1899, 11, 30);
-  const rows = (sheet?.['!data'] ?? []).map((cells: CellObject[]) =>
-    cells.map((cell) => valueOf(cell, dayZero)),
-  ) as Cell[][];
+  const isUncalculated = uncalculatedIn(book, grid);
+  const rows = grid.map((cells) =>
+    cells.map((cell) => (isUncalculated(cell) ? NaN : valueOf(cell, dayZero))),
+  );
   for (const range of sheet?.['!merges'] ?? []) fillMerge(rows, range);
-  return rows.flatMap((cells, i) => (cells.some(isFilled) ? { cells, line: i + 1 } : []));
+  // A quoted or escaped sign does not scale the number.
+  const isPercent = (cell?: CellObject): boolean =>
+    String(cell?.z)
+      .replace(/"[^"]*"|\\./g, '')
+      .includes('%');
+  return rows.flatMap((cells, i) =>
+    cells.some(isFilled) ? { cells, line: i + 1, isPercent: (j: number) => isPercent(grid[i][j]) } : [],
+  );
 }
 
 /** The named sheet, or else the first visible one that has more than one row. */
@@ -68,7 +85,14 @@ export async function workbookRows(
   checkExpansion(file, source.size, LIMITS.workbookBytes, REMEDY);
   const bytes = await readBytes(source, 0, source.size);
   const open = (sheets: string | number): WorkBook =>
-    readWorkbook(bytes, { sheets, dense: true, cellNF: true, cellText: false, cellHTML: false });
+    readWorkbook(bytes, {
+      sheets,
+      dense: true,
+      sheetStubs: true,
+      cellNF: true,
+      cellText: false,
+      cellHTML: false,
+    });
   return decoding(file, 'a workbook', () => {
     checkArchive(file, bytes);
     const book = open(wanted ?? 0);

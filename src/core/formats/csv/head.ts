@@ -33,20 +33,28 @@ export interface HeadText {
 export const FEWEST_HEAD_ROWS = 12;
 export const MOST_HEAD_ROWS = 200;
 const MOST_CELLS = 1500;
+/** The search gives up after this many cells in blank rows, since a small archive can hold a hundred million. */
+const MOST_BLANK_CELLS = 50_000;
 
 /** The first records that are not blank: enough to guess from, and few enough to cost nothing. */
-export function headRows({ text, whole, start, line }: HeadText, separator: string): TextRow[] {
+export function headRows(
+  { text, whole, start, line }: HeadText,
+  separator: string,
+): { rows: TextRow[]; isGivenUp: boolean } {
   const rows: TextRow[] = [];
-  let cells = 0;
+  let [cells, blanks] = [0, 0];
   for (const record of readRecords(text, separator, { start, line, mostCells: LIMITS.columns })) {
     if (!whole && record.next === text.length && record.cells.length <= LIMITS.columns) break;
     const texts = record.cells.map((cell) => cell.text.trim());
-    if (texts.every((cell) => cell === '')) continue;
+    if (texts.every((cell) => cell === '')) {
+      if ((blanks += texts.length) >= MOST_BLANK_CELLS) break;
+      continue;
+    }
     rows.push({ ...headRow(texts, record.line), record });
     cells += texts.length;
     if (rows.length === MOST_HEAD_ROWS || (cells > MOST_CELLS && rows.length >= FEWEST_HEAD_ROWS)) break;
   }
-  return rows;
+  return { rows, isGivenUp: blanks >= MOST_BLANK_CELLS };
 }
 
 export const isComment = (row: HeadRow): boolean => row.texts[0].startsWith('#');

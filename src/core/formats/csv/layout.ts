@@ -88,9 +88,11 @@ export async function readLayout(
     const form = { ...known, escapes: known.escapes ?? guessEscapes(written, character) };
     const text = standardized(written, character, form);
     const head = startOfTable(text, whole, format.header);
-    const rows = headRows(head, character);
+    const { rows, isGivenUp } = headRows(head, character);
     if (rows.length > 0) checkWidth(file, rows[0].texts.length);
-    if (rows.length < FEWEST_HEAD_ROWS && !head.whole && length <= LIMITS.rowBytes) continue;
+    if (rows.length < FEWEST_HEAD_ROWS && !head.whole && !isGivenUp && length <= LIMITS.rowBytes) continue;
+    if (rows.length === 0 && isGivenUp)
+      throw new InputError(`${file} starts with thousands of blank rows, and seems to be empty.`, { file });
     if (rows.length === 0) throw noRows(file, head, format.header);
     const openQuote = rows.at(-1)?.record.openQuote;
     if (openQuote !== undefined) throw quoteNeverClosed(file, openQuote);

@@ -25,7 +25,7 @@ export function declaredSeparator(text: string): { name: SeparatorName; length: 
 
 /** High when the rows split evenly, and into cells that hold no other separator unless as a number does. */
 function score(head: HeadText, separator: string): number {
-  const rows = headRows(head, separator);
+  const { rows } = headRows(head, separator);
   const typical = typicalRows(rows);
   if (typical.length === 0 || typical[0].texts.length < 2) return 0;
   const cells = typical.slice(0, 10).flatMap(({ record }) => record.cells.slice(0, 20));

@@ -28,7 +28,15 @@ export function keyerFor(...files: string[][]): (level: string) => string {
   const isTruthValued = files.every((levels) =>
     levels.every((level) => TRUTH_VALUES.has(levelKey(level)) || isMissing(level.trim())),
   );
-  if (isTruthValued) return (level) => TRUTH_VALUES.get(levelKey(level)) ?? levelKey(level);
+  // N beside F, in one file, are the initials of two things.
+  const hasTwinLetters = (levels: string[]): boolean => {
+    const letters = [...new Set(levels.map(levelKey))].filter(
+      (key) => key.length === 1 && TRUTH_VALUES.has(key),
+    );
+    return new Set(letters.map((key) => TRUTH_VALUES.get(key))).size < letters.length;
+  };
+  if (isTruthValued && !files.some(hasTwinLetters))
+    return (level) => TRUTH_VALUES.get(levelKey(level)) ?? levelKey(level);
   const isPadded = files.some((levels) => levels.some((level) => /^0\d+$/.test(level)));
   const count = (levels: string[], keyOf: typeof levelKey): number => new Set(levels.map(keyOf)).size;
   return isPadded && files.every((levels) => count(levels, unpaddedKey) === count(levels, levelKey))

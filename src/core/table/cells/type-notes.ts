@@ -11,6 +11,7 @@ import type { CellType } from '../../formats/table-source';
 import { countOf } from '../../formats/tally';
 import { quoteCell } from '../../formats/wording';
 import type { Pair } from '../columns/pairs';
+import { unixTimesOf } from '../columns/unix-times';
 import type { DataColumn } from '../dataset';
 import { cellOf, headerOf, type Note, type Slot } from '../notes';
 
@@ -118,7 +119,9 @@ export function typeNotes(column: TypedColumn, types: Options['types']): Note[] 
       : givenType
         ? []
         : categoryNotes(column, types);
-  const isExplained = own.some(({ code }) => code === 'code-column' || code === 'unit-dropped');
+  const isUnixTime =
+    data.type === 'date' && [...column.cells.keys()].some((slot) => unixTimesOf(slot).length > 0);
+  const isExplained = isUnixTime || own.some(({ code }) => code === 'code-column' || code === 'unit-dropped');
   if (!train || !test || !ours || !theirs || ours === theirs || givenType || isExplained) return own;
   const other = data.type === ours ? theirs : ours;
   const message = `${quoteColumn(name)} holds ${WORDS[ours]} in ${train.table.name} but ${WORDS[theirs]} in ${test.table.name}, and is read as a ${data.type} in both; you can change its type.`;

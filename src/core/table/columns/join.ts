@@ -13,6 +13,7 @@ import { mergeLevels } from '../cells/levels';
 import { headerOf, type Note, type Slot } from '../notes';
 import { slotsOf, type Pair } from './pairs';
 import type { SavedReading } from '../cells/saved-reading';
+import { holdsUnixTimes } from './unix-times';
 import { typeNotes, type TypedColumn } from '../cells/type-notes';
 
 /** A column with one type across the files, over all their rows. */
@@ -75,6 +76,8 @@ function gapNotes({ name, train, test }: Pair, gaps: string[][]): Note[] {
 export interface JoinContext extends ReadContext {
   /** The `types` option, from which the quick fixes are made. */
   types: Options['types'];
+  /** The column that the `time` option names. */
+  time?: Pair;
   /** How a saved model's files were read. */
   reading?: SavedReading;
 }
@@ -88,7 +91,9 @@ export async function joinColumns(
 ): Promise<JoinedColumn[]> {
   const types: CellType[] = [];
   for (const pair of pairs) {
-    const type = given.get(pair) ?? (await commonType(pair, context));
+    const type =
+      given.get(pair) ??
+      (holdsUnixTimes(pair, pair === context.time) ? 'date' : await commonType(pair, context));
     types.push(type === 'text' ? 'category' : type);
   }
   const wanted = pairs.flatMap((pair, j) => slotsOf(pair).map((slot): [Slot, CellType] => [slot, types[j]]));

@@ -39,7 +39,12 @@ const MATCHERS: ((name: string) => string)[] = [
 
 /** Gives each pair the file's column of the same name; returns the columns that no pair took. */
 export function matchByName(pairs: Pair[], file: InputFile): Pair[] {
-  let unmatched = namedSlots(file);
+  // An index has no name but its position, which differs where one file lacks the target. They are matched in turn.
+  const indexes = pairs.filter(({ train }) => train && isUnnamed(train));
+  const slots = namedSlots(file);
+  const ownIndexes = slots.filter(isUnnamed);
+  if (ownIndexes.length === indexes.length) indexes.forEach((pair, k) => (pair.test = ownIndexes[k]));
+  let unmatched = slots.filter((slot) => !indexes.some(({ test }) => test === slot));
   for (const keyOf of MATCHERS) {
     if (unmatched.length === 0) break;
     const free = new Map(

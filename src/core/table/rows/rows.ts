@@ -104,13 +104,13 @@ function incompleteNote({ column, role }: Requirement, gaps: Uint32Array): Note[
   return [role === 'target' ? { code: 'missing-target', ...note } : { code: 'missing-prediction', ...note }];
 }
 
-export function chooseRows(
+export async function chooseRows(
   files: JoinedFiles,
   rule: string | undefined,
   required: Requirement[],
-): ChosenRows {
+): Promise<ChosenRows> {
   const { name: file, rows: count } = files.train.table;
-  const split = rule === undefined ? undefined : parseSplit(rule, files);
+  const split = rule === undefined ? undefined : await parseSplit(rule, files);
   const isTest = split?.isTest ?? ((): boolean => false);
   const test = split ? indicesWhere(count, isTest) : null;
   if (test?.length === 0 || test?.length === count) {

@@ -1,7 +1,7 @@
 import { InputError } from '../../runtime/errors';
 import { hint } from '../../findings';
 import { listWords, quoteColumn } from '../../format';
-import { parseDate } from '../../formats/dates';
+import { parseDate, zoneIn } from '../../formats/dates';
 import { isMissing, parseNumber } from '../../formats/numbers';
 import type { Table } from '../../formats/table';
 import { quoteCell } from '../../formats/wording';
@@ -10,6 +10,7 @@ import type { JoinedFiles } from '../files';
 import type { JoinedColumn } from '../columns/join';
 import { keyerFor } from '../cells/levels';
 import { findNamed, requireNamed } from '../columns/lookup';
+import { clockLead } from './local-time';
 
 type RowTest = (row: number) => boolean;
 
@@ -48,15 +49,25 @@ function valueIn({ cells, name }: JoinedColumn, type: NumberColumn['type'], text
   );
 }
 
-function numberTest(column: JoinedColumn, data: NumberColumn, operator: string, text: string): RowTest {
+async function numberTest(
+  column: JoinedColumn,
+  data: NumberColumn,
+  operator: string,
+  text: string,
+): Promise<RowTest> {
   const values = data.values.train;
   if (operator === '=' && isMissing(text)) return (row) => Number.isNaN(values[row]);
   const value = valueIn(column, data.type, text);
   const holds = operator === '=' ? (a: number, b: number): boolean => a === b : COMPARISONS[operator];
-  // A date with no time stands for its whole day.
-  if (data.type === 'date' && !text.includes(':'))
-    return (row) => holds(Math.floor(values[row] / DAY) * DAY, value);
-  return (row) => holds(values[row], value);
+  if (data.type !== 'date' || !column.train || zoneIn(text) !== '') return (row) => holds(values[row], value);
+  const leadOf = await clockLead(column.train);
+  return (row) => {
+    const time = values[row];
+    // No zone can move a time that lies further off across the rule's.
+    const local = Math.abs(time - value) < 2 * DAY ? time + leadOf(row, time) : time;
+    // A date with no time stands for its whole day.
+    return holds(text.includes(':') ? local : Math.floor(local / DAY) * DAY, value);
+  };
 }
 
 function levelTest(
@@ -82,7 +93,7 @@ function levelTest(
 }
 
 /** A rule such as `yr=1`, `day>=2012-01-01` or `last:20%`, as a test of the training file's rows. */
-export function parseSplit(rule: string, { columns, train }: JoinedFiles): Split {
+export async function parseSplit(rule: string, { columns, train }: JoinedFiles): Promise<Split> {
   const last = /^\s*last\s*:\s*(\d*\.?\d+)\s*(%?)\s*$/i.exec(rule);
   if (last) return lastRows(last[1], last[2] === '%', train.table);
   // A column's name may itself hold an operator, so the first that follows a known name is the one.
@@ -101,6 +112,8 @@ export function parseSplit(rule: string, { columns, train }: JoinedFiles): Split
   const operator = isNegated || found[0] === '==' ? '=' : found[0];
   const { data } = column;
   const holds =
-    'values' in data ? numberTest(column, data, operator, text) : levelTest(column, data, operator, text);
+    'values' in data
+      ? await numberTest(column, data, operator, text)
+      : levelTest(column, data, operator, text);
   return { isTest: isNegated ? (row) => !holds(row) : holds, column: column.name };
 }
