@@ -75,7 +75,6 @@ function simulate(seed, level, options = {}) {
     inputs: datasetOf(Object.fromEntries(cells)).inputs,
     rows: perSide((side) => Uint32Array.from(sides[side].keys())),
     losses: [{ loss: { actual, expected }, size: { actual: ones, expected: ones } }],
-    weights,
     folds,
     seed,
   };

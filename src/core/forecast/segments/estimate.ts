@@ -1,6 +1,7 @@
-// A slice's test loss, from sums over its rows. With l the loss, s its size, e and t their forecasts, and w the weight,
-//   estimate = (Σe / Σt over its test rows) · c,   c = (Σw·l / Σw·e) / (Σw·s / Σw·t) over its known rows,
-// so that the known rows correct whatever the forecast misses there. Errors are worked on the log scale.
+// A slice's test loss, from sums over its rows. With l the loss, s its size, and e and t their forecasts,
+//   estimate = (Σe / Σt over its test rows) · c,   c = (Σl / Σe) / (Σs / Σt) over its known rows,
+// so that the known rows correct whatever the forecast misses there. They count equally: under uneven importance
+// weights even a plainly bad slice would not stand out. Errors are worked on the log scale.
 import type { Folds } from '../../table/folds/folds';
 import { normalTail, Z_90 } from '../../numeric/distributions';
 import { dot, mean } from '../../numeric/summary';
@@ -11,16 +12,15 @@ import { PART_LOG_SD } from '../parts/local-miss';
 /** The known rows are the training rows, or the test rows that have a label. */
 export interface Losses extends RatioLoss {
   known: Side;
-  /** Of that side's rows. */
-  weights: Float64Array;
   /** Without them the known rows count as independent. */
   folds?: Folds;
 }
 
-export const SUMS = 16;
+/** A slice needs this many test rows to be listed, and as many known ones for their losses to count. */
+export const FEWEST_ROWS = 10;
+export const SUMS = 11;
 /** The places of a slice's sums. */
-const [TEST_ROWS, TEST_E, TEST_T, KNOWN_ROWS, E, T, L, S, WL, WE, WS, WT, WWT, WWLL, WWLE, WWEE] =
-  Array(SUMS).keys();
+const [TEST_ROWS, TEST_E, TEST_T, KNOWN_ROWS, E, T, L, S, LL, LE, EE] = Array(SUMS).keys();
 const PRIOR_VARIANCE = PART_LOG_SD ** 2;
 /** Var(l)/E(l)² for the square of a normal error. */
 const NORMAL_DISPERSION = 2;
@@ -48,20 +48,15 @@ export function addByBin(sums: Float64Array, terms: Float64Array, rows: Uint32Ar
 }
 
 /** Each row's terms of the sums: the training rows, then the test rows. */
-export function termsOf({ loss, size, known, weights }: Losses): Float64Array {
+export function termsOf({ loss, size, known }: Losses): Float64Array {
   const trainRows = loss.expected.train.length;
   const terms = new Float64Array(SUMS * (trainRows + loss.expected.test.length));
   loss.expected.test.forEach((e, i) => terms.set([1, e, size.expected.test[i]], SUMS * (trainRows + i)));
   loss.actual[known].forEach((l, i) => {
     if (Number.isNaN(l)) return;
-    const [e, s, t, w] = [
-      loss.expected[known][i],
-      size.actual[known][i],
-      size.expected[known][i],
-      weights[i],
-    ];
+    const [e, s, t] = [loss.expected[known][i], size.actual[known][i], size.expected[known][i]];
     terms.set(
-      [1, e, t, l, s, w * l, w * e, w * s, w * t, w * w * t, (w * l) ** 2, w * w * l * e, (w * e) ** 2],
+      [1, e, t, l, s, l * l, l * e, e * e],
       SUMS * (known === 'train' ? i : trainRows + i) + KNOWN_ROWS,
     );
   });
@@ -88,15 +83,18 @@ export function sliceEstimator({ loss, size, known, folds }: Losses): (sums: Flo
   const dispersion = Math.min(NORMAL_DISPERSION, (pooled * meanSize) / mean(actual) ** 2);
   const clustering = designEffect(residuals, folds);
   return (s) => {
-    const ratio = s[WL] / s[WE];
-    const c = ratio / (s[WS] / s[WT]);
+    const ratio = s[L] / s[E];
+    const c = ratio / (s[S] / s[T]);
     // The sandwich variance of log c, which a few like rows would understate: so neither the residuals' size nor
     // their size against the mean may fall below that of all rows, and a term in 1/n² allows for small n.
-    const own = s[WWLL] - 2 * ratio * s[WWLE] + ratio * ratio * s[WWEE];
-    const n = s[WT] ** 2 / s[WWT] / meanSize / clustering;
-    const sandwich = (clustering * Math.max(own, pooled * s[WWT])) / s[WL] ** 2;
+    const own = s[LL] - 2 * ratio * s[LE] + ratio * ratio * s[EE];
+    const n = s[T] / meanSize / clustering;
+    const sandwich = (clustering * Math.max(own, pooled * s[T])) / s[L] ** 2;
     const variance = Math.max(sandwich, dispersion / n) + (2 * NORMAL_DISPERSION) / n ** 2;
-    const trust = c > 0 && Number.isFinite(c + variance) ? PRIOR_VARIANCE / (PRIOR_VARIANCE + variance) : 0;
+    const trust =
+      s[KNOWN_ROWS] >= FEWEST_ROWS && c > 0 && Number.isFinite(c + variance)
+        ? PRIOR_VARIANCE / (PRIOR_VARIANCE + variance)
+        : 0;
     const forecast = s[TEST_E] / s[TEST_T];
     return {
       testRows: s[TEST_ROWS],

@@ -11,7 +11,7 @@ import { evaluatePart } from '../parts/evaluate-part';
 import type { Evaluation, Interval, Segment } from '../result';
 import type { Study } from '../scored-model';
 import { type ScoredRows, withTestLabels } from '../scored-rows';
-import { FEWEST_ROWS } from './search';
+import { FEWEST_ROWS } from './estimate';
 import { findSegments, type FoundSegment } from './segments';
 
 export interface MeasuredSegment extends Pick<FoundSegment, 'pickedFrom'> {
@@ -57,7 +57,6 @@ export function segmentsOf(request: {
     inputs,
     losses,
     rows: perSide((side) => scored[side].rows),
-    weights: scored.train.weight,
   };
   return findSegments(
     { ...problem, folds: scored.folds, seed: study.seed },

@@ -3,7 +3,7 @@ import { indicesWhere } from '../../numeric/buffers';
 import { Z_90 } from '../../numeric/distributions';
 import type { Segment } from '../result';
 import { type BinnedColumn, type Condition, MOST_BINS } from './conditions';
-import { addByBin, type SliceEstimate, SUMS } from './estimate';
+import { addByBin, FEWEST_ROWS, type SliceEstimate, SUMS } from './estimate';
 
 export interface Search {
   columns: BinnedColumn[];
@@ -36,7 +36,6 @@ interface Standing {
   limit: number;
 }
 
-export const FEWEST_ROWS = 10;
 /** Smaller slices are not worth a line, and larger ones are the rule rather than the exception. */
 const [LEAST_SHARE, MOST_SHARE, MOST_PLAIN_SHARE] = [0.02, 1 / 2, 2 / 3];
 /** A loss under this many times the rest is not worth a line, however many rows show it. */

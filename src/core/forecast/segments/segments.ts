@@ -10,10 +10,9 @@ import type { PerSide, Side } from '../../sides';
 import type { RatioLoss } from '../forecast';
 import type { Segment } from '../result';
 import { type BinnedColumn, binColumn } from './conditions';
-import { type Losses, searchLimit, selectionStretch, sliceEstimator, termsOf } from './estimate';
+import { FEWEST_ROWS, type Losses, searchLimit, selectionStretch, sliceEstimator, termsOf } from './estimate';
 import { screenColumns } from './screening';
 import {
-  FEWEST_ROWS,
   type Goal,
   rowsIn,
   type Rule,
@@ -26,12 +25,11 @@ import {
 
 export interface SegmentProblem {
   inputs: DataColumn[];
-  /** Indices into the columns. The losses and weights have one entry for each. */
+  /** Indices into the columns. The losses have one entry for each. */
   rows: PerSide<Uint32Array>;
   /** One for each way in which the metric can be worse. */
   losses: RatioLoss[];
   /** Of the training rows. */
-  weights: Float64Array;
   folds?: Folds;
   seed: number;
 }
@@ -65,14 +63,12 @@ function binColumns({ inputs, rows, losses, seed }: SegmentProblem): BinnedColum
 }
 
 /** The test labels have the first word, where there are enough of them to search. */
-function evidenceOf({ losses, weights, folds }: SegmentProblem): Losses[] {
+function evidenceOf({ losses, folds }: SegmentProblem): Losses[] {
   const { test } = losses[0].loss.actual;
   const labelled = test.filter((loss) => !Number.isNaN(loss)).length >= 2 * FEWEST_ROWS;
   return [
-    ...(labelled
-      ? losses.map((one) => ({ ...one, known: 'test' as const, weights: test.map(() => 1) }))
-      : []),
-    ...losses.map((one) => ({ ...one, known: 'train' as const, weights, folds })),
+    ...(labelled ? losses.map((one) => ({ ...one, known: 'test' as const })) : []),
+    ...losses.map((one) => ({ ...one, known: 'train' as const, folds })),
   ];
 }
 
