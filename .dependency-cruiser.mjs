@@ -69,7 +69,7 @@ export default {
     forbid('webview-imports-no-shell', { path: '^webview/' }, { path: '^src/(node|cli|extension|worker)/' }),
     forbid('nothing-imports-the-cli', { pathNot: '^src/cli/' }, { path: '^src/cli/' }),
     forbid('nothing-imports-the-extension', { pathNot: '^src/extension/' }, { path: '^src/extension/' }),
-    forbid('no-cycle-at-run-time', {}, { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } }),
+    forbid('no-circle-even-through-types', {}, { circular: true }),
     // The host supplies vscode, and the build compiles the kernels.
     forbid('every-import-resolves', {}, { couldNotResolve: true, pathNot: '^vscode$|\\.wasm$' }),
   ],

@@ -102,8 +102,6 @@ export interface Dataset {
   inputs: DataColumn[];
   /** Never missing in a training row; missing in the test rows that have no label. */
   target: DataColumn | null;
-  /** The last-named prediction that is one column of numbers, in the target's units. */
-  prediction: NumberColumn | null;
   /** The target as the models see it; null where it is neither a number nor a class. */
   outcome: Outcome | null;
   /** The user's models, in the order given. None is missing in a training row. */

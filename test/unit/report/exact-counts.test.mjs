@@ -3,7 +3,7 @@ import { bytesSource } from '../../../src/core/formats/source';
 import { parseOptions } from '../../../src/core/parse-options';
 import { withExactFindings } from '../../../src/core/report/exact-findings';
 import { passedOn } from '../../../src/core/report/without-rows';
-import { runAnalysis } from '../../../src/core/service/analyze';
+import { runAnalysis } from '../../support/analyze.mjs';
 import { seededRandom } from '../../../src/core/numeric/random';
 
 const ROWS = 1_000_000;

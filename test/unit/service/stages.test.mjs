@@ -2,7 +2,7 @@ import { expect, it } from 'vitest';
 import { StageCache } from '../../../src/core/runtime/cache';
 import { Cancelled } from '../../../src/core/runtime/errors';
 import { inlineExecutor } from '../../../src/core/runtime/executor';
-import { judge, questionOf } from '../../../src/core/service/analyze';
+import { judge, questionOf } from '../../../src/core/service/judge';
 import { Run } from '../../../src/core/service/run';
 import { loadDataset } from '../../../src/core/table/load';
 import { curved, simulate } from '../../support/simulate.mjs';

@@ -128,13 +128,12 @@ describe('a prediction of two classes', () => {
     },
   );
 
-  test('no model becomes an input, and the last numeric one is `prediction`', async () => {
+  test('no model becomes an input', async () => {
     const dataset = await loadWith({ a: chance, b: chance, c: y, y }, { prediction: ['a', 'b', 'c'] });
-    expect([
-      inputNames(dataset),
-      dataset.prediction.name,
-      dataset.predictions.map(({ name }) => name),
-    ]).toEqual([['x'], 'b', ['a', 'b', 'c']]);
+    expect([inputNames(dataset), dataset.predictions.map(({ name }) => name)]).toEqual([
+      ['x'],
+      ['a', 'b', 'c'],
+    ]);
   });
 
   test.each([
@@ -210,7 +209,6 @@ describe('a regression', () => {
       { prediction: 'own', predictionScale: 'log' },
     );
     expectClose(scoresOf(dataset, 0), each(y));
-    expectClose(dataset.prediction.values.train, each(y));
   });
 
   test('with a prediction keeps targets that a log transform would refuse', async () => {

@@ -133,7 +133,7 @@ describe('the target, prediction and weights', () => {
       1.5, 3.5,
     ]);
     const dataset = await load(TRAIN, TEST, { prediction: 'pred', target: null });
-    expect([dataset.prediction.values.train.length, inputNames(dataset)]).toEqual([4, ['x']]);
+    expect([dataset.predictions[0].scores.train.rows, inputNames(dataset)]).toEqual([4, ['x']]);
   });
 
   test.each([

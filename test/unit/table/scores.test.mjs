@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { columnOf } from '../../../src/core/numeric/matrix';
 import { normal, seededRandom } from '../../../src/core/numeric/random';
-import { runAnalysis } from '../../../src/core/service/analyze';
+import { runAnalysis } from '../../support/analyze.mjs';
 import { StageCache } from '../../../src/core/runtime/cache';
 import { loadDataset } from '../../../src/core/table/load';
 import { expectClose } from '../../support/close.mjs';

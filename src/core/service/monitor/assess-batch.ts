@@ -7,7 +7,7 @@ import type { Assessed, Forecasted } from '../../monitor/record';
 import type { MetricId, Options } from '../../options';
 import { loadDataset } from '../../table/load';
 import type { RunContext } from '../analysis';
-import { judge, questionOf } from '../analyze';
+import { judge, questionOf } from '../judge';
 import type { Forecasts } from '../forecast';
 import type { Question } from '../forecaster';
 import { Run } from '../run';

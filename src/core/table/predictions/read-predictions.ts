@@ -33,7 +33,6 @@ interface ReadPredictions {
   /** With its positive class. */
   outcome: Outcome | null;
   predictions: Prediction[];
-  prediction: NumberColumn | null;
   findings: DraftFinding[];
 }
 
@@ -93,7 +92,7 @@ function ofNumbers(
     const scores = perSide((side) => asColumn(column.values[side]));
     return { name, columns: [column.name], kind: 'values', scores, threshold: 0.5, logit: null };
   });
-  return { outcome, predictions, prediction: models.at(-1)?.column ?? null, findings: [] };
+  return { outcome, predictions, findings: [] };
 }
 
 /** Whether one column holds classes rather than their probabilities or scores. */
@@ -189,10 +188,7 @@ function ofClasses(
     findings.push(...read.findings);
     return { name, columns: columns.map((column) => column.name), kind, scores, threshold, logit };
   });
-  const single = given.filter(isOneColumn).map(({ columns }) => columns[0]);
-  const prediction =
-    single.filter((column): column is NumberColumn => column.type === 'number').at(-1) ?? null;
-  return { outcome: { ...outcome, classes }, predictions, prediction, findings };
+  return { outcome: { ...outcome, classes }, predictions, findings };
 }
 
 /** One score cannot choose among three or more named classes, but its shift can still be followed. */
