@@ -3,7 +3,8 @@ import type { PartialReport } from '../../src/core/report/report';
 import type { ExportKind } from '../../src/protocol';
 import { usePage, type WithReport } from '../frame/context';
 import type { Section } from '../frame/section';
-import { Button, Checkbox } from '../ui/toolkit';
+import { Button } from '../ui/toolkit';
+import { IncludeRows } from './settings/controls';
 import { Aside } from '../widgets/sentences';
 
 interface Export {
@@ -68,13 +69,7 @@ function Exports({ report }: WithReport): VNode {
           onClick={() => host?.send({ type: 'save' })}
         />
       </div>
-      {host && (
-        <Checkbox
-          label="Put rows’ values and ids into the HTML and JSON reports"
-          checked={host.options.includeRows}
-          onChange={(includeRows) => host.change({ includeRows })}
-        />
-      )}
+      {host && <IncludeRows host={host} />}
     </>
   );
 }

@@ -19,10 +19,13 @@ const HIDDEN = '"…"';
 const QUOTING_NO_ROW =
   /class|sheet|unit-|placeholder|suspect-labels|prediction-scale|missing-(code|spellings|target)/;
 /** The findings that give a cell's value without quotes. */
-const BARE_VALUES: Partial<Record<FindingCode, [RegExp, string]>> = {
-  'outside-training': [/` is [^`]+?, (?=below|above|but always)/, '` is …, '],
-  'ambiguous-date': [/(?<=was read as |if it means ).+?(?=, and no|, set)/g, '…'],
-  'ambiguous-number': [/(?<=was read as |if it means )[-\d].*?(?=, and no|, set)/g, '…'],
+const BARE_VALUES: Partial<Record<FindingCode, [RegExp, string][]>> = {
+  'outside-training': [
+    [/` is [^`]+?, (?=below|above)/, '` is '],
+    [/` is [^`]+?(?=, but always)/, '` has another value'],
+  ],
+  'ambiguous-date': [[/(?<=was read as |if it means ).+?(?=, and no|, set)/g, '…']],
+  'ambiguous-number': [[/(?<=was read as |if it means )[-\d].*?(?=, and no|, set)/g, '…']],
 };
 
 type Known = Pick<Report, 'data' | 'columns' | 'findings'> & Partial<Pick<Report, 'classes'>>;
@@ -76,11 +79,10 @@ function quoteStriker(report: Known): (text: string) => string {
 }
 
 function withoutBareValue(code: FindingCode, message: string): string {
-  const rule = BARE_VALUES[code];
-  return rule ? message.replace(...rule) : message;
+  return (BARE_VALUES[code] ?? []).reduce((text, rule) => text.replace(...rule), message);
 }
 
-export function findingsWithoutRows(report: Known): Finding[] {
+function findingsWithoutRows(report: Known): Finding[] {
   const strike = quoteStriker(report);
   return report.findings.map(({ fix, ...finding }) => ({
     ...finding,
@@ -106,7 +108,7 @@ function withoutRareLevels(distribution: Distribution, report: Known): Distribut
   };
 }
 
-export function columnsWithoutRows(report: Known): ColumnReport[] {
+function columnsWithoutRows(report: Known): ColumnReport[] {
   const strike = quoteStriker(report);
   return report.columns.map((column) => {
     const { role, type, reason, unseen } = column;
@@ -178,7 +180,7 @@ export function passedOn(report: Report, { includeRows }: Pick<Options, 'include
     labelling: labelling && {
       ...labelling,
       columns: [],
-      rows: labelling.rows.map((row) => ({ ...row, values: [], label: null })),
+      rows: labelling.rows.map((row) => ({ ...row, values: [], label: row.label && '…' })),
     },
     rows: {
       ...rows,

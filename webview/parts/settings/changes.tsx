@@ -37,6 +37,7 @@ const DESCRIBERS: Describers = {
   posterior: (value) => `Posterior: ${value}`,
   noiseSd: (value) => `Noise sd: ${formatNumber(value)}`,
   along: (name) => `Fit drawn along ${name}`,
+  includeRows: () => 'Rows in exported reports',
   seed: (value) => `Seed: ${value}`,
 };
 

@@ -3,7 +3,7 @@ import type { VNode } from 'preact';
 import type { Options } from '../../../src/core/options';
 import type { ColumnReport } from '../../../src/core/shift/result';
 import { usePage, type WithHost } from '../../frame/context';
-import { Dropdown, TextField } from '../../ui/toolkit';
+import { Checkbox, Dropdown, TextField } from '../../ui/toolkit';
 import { choicesOf } from '../../wording';
 
 type ListedOption =
@@ -27,6 +27,16 @@ export function OptionList<Name extends ListedOption>({
       choices={choicesOf(names)}
       value={host.options[name]}
       onChange={(value) => host.change({ [name]: value })}
+    />
+  );
+}
+
+export function IncludeRows({ host }: WithHost): VNode {
+  return (
+    <Checkbox
+      label="Put rows’ values and ids into exported reports"
+      checked={host.options.includeRows}
+      onChange={(includeRows) => host.change({ includeRows })}
     />
   );
 }

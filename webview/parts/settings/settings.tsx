@@ -7,7 +7,7 @@ import { TextField } from '../../ui/toolkit';
 import { Disclosure } from '../../widgets/disclosure';
 import { Aside } from '../../widgets/sentences';
 import { Changes } from './changes';
-import { listOf, NumberField, OptionList } from './controls';
+import { IncludeRows, listOf, NumberField, OptionList } from './controls';
 import { Reading } from './reading';
 import { Reversed } from './reversed';
 import { Subject } from './subject';
@@ -53,6 +53,7 @@ function Pipeline({ host }: WithHost): VNode {
         )}
       </div>
       <Aside text="The conditions go into a saved analysis, where they set the command line’s exit code." />
+      <IncludeRows host={host} />
     </>
   );
 }

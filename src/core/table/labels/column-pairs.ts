@@ -106,7 +106,7 @@ export async function align({ own, theirs }: ColumnPair): Promise<Aligned> {
   consider(ours, others);
   if (own.way === 'mdy' || own.way === 'dmy')
     consider(await normalKeys({ ...own, way: own.way === 'mdy' ? 'dmy' : 'mdy' }), others);
-  if (theirs.way === undefined && !best.isWhole)
+  if (theirs.way === undefined && best.overlap < 1)
     consider(ours.map(lettersAndDigits), others.map(lettersAndDigits), 2);
   return best;
 }

@@ -22,7 +22,7 @@ export interface FileLabels {
   findings: Finding[];
 }
 
-export function unmatchedLabels(labels: WrittenLabel[]): Finding[] {
+function unmatchedLabels(labels: WrittenLabel[]): Finding[] {
   if (labels.length === 0) return [];
   const message = `Left out ${plural(labels.length, 'label')} whose key, \`row\` or inputs are not those of a test row in use.`;
   return [{ code: 'unmatched-labels', severity: 'warning', message, ...labels[0].place }];

@@ -1,5 +1,5 @@
 // One column of probabilities or scores for two classes.
-import { type DraftFinding, hint } from '../../findings';
+import { hint } from '../../findings';
 import { formatNumber, plural, quoteColumn } from '../../format';
 import { quoteCell } from '../../formats/wording';
 import { indicesWhere } from '../../numeric/buffers';
