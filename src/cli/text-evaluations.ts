@@ -154,25 +154,30 @@ export function segmentsSection(report: Report): string[] {
   );
 }
 
-export function timelineSection({ timeline, segmentMetric: metric }: Report): string[] {
+export function timelineSection({ timeline, lead, doubts }: Report): string[] {
   if (!timeline) return [];
-  const rows = timeline.windows.map(({ label, rows: count, effect, column, shifted, metrics }) => {
-    const own = metrics.find((each) => each.metric === metric);
+  const rows = timeline.windows.map(({ label, rows: count, effect, column, shifted, evaluations, worse }) => {
+    const own = evaluations?.find((each) => each.metric === lead?.metric);
+    const range = own && (own.combined ?? own.forecast);
+    const isKnown = range?.low === range?.high;
     return [
       label,
       formatCount(count),
       effect.toFixed(2),
       shifted ? shorten(column ?? 'yes', LONGEST_NAME) : '',
-      ...(own ? [own.forecast, own.observed].map((value) => metricCell(own.metric, value)) : []),
+      own ? metricCell(own.metric, own.forecast.estimate) : '',
+      own ? metricCell(own.metric, own.combined?.estimate) : '',
+      own && range && !isKnown ? intervalCell(own.metric, range) : '',
+      worse ? 'worse' : '',
     ];
   });
-  const name = metric ? METRIC_BY_ID[metric].name : '';
+  const name = lead ? METRIC_BY_ID[lead.metric].name : '';
   return section(`Over time, by ${quoteColumn(timeline.column)}`, [
     ...grid(
-      ['window', 'rows', 'distance', 'shifted most', `forecast ${name}`, 'observed'],
+      ['window', 'rows', 'distance', 'shifted most', `forecast ${name}`, 'with labels', '90% range', ''],
       rows,
       [1, 2, 4, 5],
     ),
-    ...paragraph(timeline.reason),
+    ...paragraph(timeline.reason ?? (lead && doubts.length > 0 && 'The forecasts are unreliable.')),
   ]);
 }

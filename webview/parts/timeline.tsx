@@ -4,11 +4,12 @@ import { formatCount, plural, quoteColumn } from '../../src/core/format';
 import { METRIC_BY_ID } from '../../src/core/metrics/catalog';
 import type { PartialReport } from '../../src/core/report/report';
 import { leadOf, modelName } from '../../src/core/report/terms';
+import { timelineSentence } from '../../src/core/report/timeline-sentence';
 import type { Axis, PlotSpec, Series, Tone } from '../charts/spec';
 import type { WithReport } from '../frame/context';
 import type { Section } from '../frame/section';
 import { Plot } from '../ui/plot';
-import { Reason, Sentence } from '../widgets/sentences';
+import { Aside, Reason, Sentence } from '../widgets/sentences';
 import { metricTitle, withoutBackticks } from '../wording';
 import { metricAxis } from './forecast/backtest';
 
@@ -46,7 +47,10 @@ function metricPlot(timeline: Timeline, report: PartialReport): PlotSpec | null 
   const metric = [report.lead?.metric, report.segmentMetric].find((id) => id && inWindows.includes(id));
   const lead = metric && leadOf(report, metric);
   if (!lead) return null;
-  const line = (label: string, tone: Tone, key: 'forecast' | 'observed' | 'combined'): Series => ({
+  const evaluations = timeline.windows.map((window) =>
+    window.evaluations?.find((one) => one.metric === lead.metric),
+  );
+  const line = (label: string, tone: Tone, key: 'forecast' | 'combined'): Series => ({
     label,
     tone,
     kind: 'line',
@@ -56,12 +60,21 @@ function metricPlot(timeline: Timeline, report: PartialReport): PlotSpec | null 
       y: metrics.find((one) => one.metric === lead.metric)?.[key] ?? null,
     })),
   });
-  // The mean of a few labels in a window would mislead.
+  const band: Series = {
+    label: lead.observed ? '90% range with labels' : '90% range',
+    kind: 'band',
+    tone: lead.observed ? 'ink' : 'test',
+    points: evaluations.map((own, x) => {
+      const { low = null, high = null } = own?.combined ?? own?.forecast ?? {};
+      return { x, y: high, low: low ?? undefined };
+    }),
+  };
   const allLabelled = lead.observed?.rows === report.data.test.rows;
-  const labelled = allLabelled
-    ? line('Observed', 'ink', 'observed')
-    : line('Combined with labels', 'ink', 'combined');
-  const series = [line('Forecast', 'test', 'forecast'), ...(lead.observed ? [labelled] : [])];
+  const series = [
+    ...(band.points.some(({ y, low }) => y !== null && y !== low) ? [band] : []),
+    line(lead.forecast.reliable ? 'Forecast' : 'Forecast (unreliable)', 'test', 'forecast'),
+    ...(lead.observed ? [line(allLabelled ? 'Observed' : 'Combined with labels', 'ink', 'combined')] : []),
+  ];
   const name = lead.observed ? metricTitle(lead.metric) : `Forecast ${METRIC_BY_ID[lead.metric].name}`;
   const y = metricAxis(lead.metric);
   return {
@@ -77,12 +90,14 @@ function metricPlot(timeline: Timeline, report: PartialReport): PlotSpec | null 
 function OverTime({ report }: WithReport): VNode | null {
   const { timeline } = report;
   if (!timeline) return null;
+  const [worse, doubt] = [timelineSentence(report), leadOf(report)?.forecast.reason];
   return (
     <>
       <Reason of={timeline} />
       {timeline.windows.length > 0 && (
         <>
-          <Sentence text={summaryOf(timeline)} />
+          <Sentence text={[summaryOf(timeline), worse ?? []].flat().join(' ')} />
+          {doubt && <Aside text={`The forecasts are unreliable. ${doubt}`} />}
           <div class="grid">
             <Plot spec={shiftPlot(timeline)} />
             <Plot spec={metricPlot(timeline, report)} />

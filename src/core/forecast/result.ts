@@ -232,10 +232,12 @@ export interface Timeline extends Status {
     /** MSE, or the error rate of a classifier. */
     forecast: number | null;
     observed: number | null;
-    /** The leading model in each metric. `combined` uses the window's labels. */
+    /** The leading model in each metric. `combined` uses its labels and those of the windows near it. */
     metrics: { metric: MetricId; forecast: number; observed: number | null; combined: number | null }[];
     /** The same with their ranges. */
     evaluations?: Evaluation[];
+    /** Its MSE or error rate is probably over 1.3 times training's, and not by chance. */
+    worse?: boolean;
   }[];
 }
 

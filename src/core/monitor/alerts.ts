@@ -100,15 +100,3 @@ export function alertsOf(stream: Stream, at: number, horizon: number, asked?: Me
   const isRead = stream.history.batches[at].unreadable === null;
   return [...dataAlerts(stream, at), ...(isRead ? performanceAlert(stream, at, horizon, asked) : [])];
 }
-
-/** Says of each batch that has just come what is known of it, with the labels that are `delay` batches old or more. */
-export function judgeArrivals(stream: Stream, delay: number, asked?: MetricId): void {
-  stream.history.batches.forEach((batch, at) => {
-    // A file that could not be read at first keeps that alert beside its new ones.
-    const isNew = batch.alerts === null || batch.figures.at(0)?.first === null;
-    for (const figure of batch.figures) figure.first ??= stream.range(at, figure, at - delay);
-    for (const slice of batch.slices)
-      for (const figure of slice.figures) figure.first ??= stream.range(at, figure, at - delay, slice);
-    if (isNew) batch.alerts = [...(batch.alerts ?? []), ...alertsOf(stream, at, at - delay, asked)];
-  });
-}

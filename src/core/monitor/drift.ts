@@ -17,8 +17,6 @@ export interface Step {
   age: number;
   /** Its forecast less the reference's figure. */
   rise: number;
-  /** Of its forecast's own error. */
-  forecastVariance: number;
   /** Whether its inputs differ from the reference's. */
   isShifted: boolean;
 }
@@ -33,7 +31,7 @@ export interface Miss extends Step {
 
 export const DRIFT = {
   /** One unit of drift: in the logarithm of MSE, and in arcsin √ of the error rate. */
-  unit: { regression: 0.5, classification: 0.07 },
+  unit: { regression: 0.4, classification: 0.09 },
   /** Sizes of drift in those units, with their chances in a stream whose inputs move. */
   sizes: [
     { size: 0.3, chance: 0.2 },
@@ -49,11 +47,13 @@ export const DRIFT = {
     { start: 2, step: 0.4, own: 0.1 },
   ],
   /** The standard deviation of the share by which a stream's forecasts overstate or understate their rises. */
-  slope: 0.4,
+  slope: 0.7,
   /** What is left of the level one batch later. */
   persistence: 0.97,
   /** The chance of no drift at all, where no batch's inputs moved and where all did. */
   steady: { unshifted: 0.9, shifted: 0.02 },
+  /** The weight of a loss model fitted on recent labels, where the stream drifts. */
+  refitWeight: 0.4,
   /** Labelled rows may be unlike the rest of their batch, by this share of the drift. */
   unlikeRows: 0.35,
   /** The labelled batches that are heeded. */
@@ -94,9 +94,14 @@ function condition(covariance: number[][], seen: number[]): Normal {
 
 /**
  * The miss of `batch`, without its rows' sampling error. `unit` is one unit of drift, and `sharedVariance` that of
- * the error which the reference's own sampling puts in every forecast.
+ * the error which the reference's own sampling puts in every forecast. `refit` is a second opinion of the miss.
  */
-export function expectedMiss(batch: Step, misses: Miss[], unit: number, sharedVariance: number): Normal[] {
+export function expectedMiss(
+  batch: Step & { refit?: number },
+  misses: Miss[],
+  unit: number,
+  sharedVariance: number,
+): Normal[] {
   const steps = [...misses, batch];
   const shifted = mean(steps.map(({ isShifted }) => Number(isShifted)));
   const steady = DRIFT.steady.unshifted + (DRIFT.steady.shifted - DRIFT.steady.unshifted) * shifted;
@@ -111,20 +116,17 @@ export function expectedMiss(batch: Step, misses: Miss[], unit: number, sharedVa
   accounts.unshift({ ...accounts[0], chance: steady, drift: 0 });
   const seen = misses.map(({ value }) => value);
   const normals = accounts.map(({ chance, drift, pattern }) => {
-    const covariance = steps.map(({ age, rise, forecastVariance }, i) => {
+    const covariance = steps.map(({ rise }, i) => {
       const row = pattern[i].map(
-        (value, j) =>
-          sharedVariance +
-          DRIFT.slope ** 2 * rise * steps[j].rise +
-          drift * value +
-          (steps[j].age === age ? forecastVariance : 0),
+        (value, j) => sharedVariance + DRIFT.slope ** 2 * rise * steps[j].rise + drift * value,
       );
       if (i < misses.length)
         row[i] += misses[i].samplingVariance + misses[i].unlabelled * DRIFT.unlikeRows ** 2 * drift;
       return row;
     });
     const normal = condition(covariance, seen);
-    return { ...normal, weight: normal.weight + Math.log(chance) };
+    const pull = drift > 0 && batch.refit !== undefined ? DRIFT.refitWeight * (batch.refit - normal.mean) : 0;
+    return { ...normal, mean: normal.mean + pull, weight: normal.weight + Math.log(chance) };
   });
   const best = Math.max(...normals.map(({ weight }) => weight));
   const total = sum(normals.map(({ weight }) => Math.exp(weight - best)));

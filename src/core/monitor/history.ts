@@ -1,8 +1,9 @@
 // What a monitor remembers. history.json holds a `History`, and rows lie in the tables that it names.
-import type { Interval } from '../forecast/result';
+import type { Doubt, Interval } from '../forecast/result';
 import type { DecisionRule } from '../metrics/measure';
 import type { MetricId, Options, Task } from '../options';
 import { InputError } from '../runtime/errors';
+import type { ShiftReport } from '../shift/result';
 import type { Classes, Prediction } from '../table/outcome';
 import type { Alert, BatchReport, MonitorNote, Period, RetrainingAdvice } from './report';
 
@@ -17,7 +18,8 @@ export interface Figure {
   /** From the inputs alone. */
   forecast: Interval;
   planFor: number | null;
-  ifUnchanged: { low: number; high: number };
+  /** The miss that a loss model of recent batches expects. It holds while `basis` still sums up their labels. */
+  refit?: { miss: number; basis: number };
   /** Null until the batch is judged. */
   first: Interval | null;
   labelled: {
@@ -57,28 +59,20 @@ export interface BatchRecord
     Fingerprint,
     Pick<
       BatchReport,
-      | 'name'
-      | 'file'
-      | 'cut'
-      | 'period'
-      | 'rows'
-      | 'labelledRows'
-      | 'doubt'
-      | 'rewrites'
-      | 'correctedLabels'
-      | 'exact'
+      'name' | 'file' | 'cut' | 'period' | 'rows' | 'labelledRows' | 'rewrites' | 'correctedLabels' | 'exact'
     > {
   /** Why its latest content could not be read. What an earlier content gave is kept. */
   unreadable: string | null;
   shift:
-    | (NonNullable<BatchReport['shift']> & {
-        detected: boolean;
+    | (Pick<ShiftReport, 'status' | 'size' | 'columns' | 'detected' | 'tooFewRows'> & {
         /** The least of the inputs', after Holm's correction. */
         pValue: number;
         effects: [column: string, effect: number][];
       })
     | null;
   faults: Fault[];
+  /** About the leading model's forecast, gravest first. */
+  doubts: Doubt[];
   segment: string | null;
   figures: Figure[];
   slices: SliceRecord[];

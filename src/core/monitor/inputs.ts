@@ -1,4 +1,4 @@
-// Samples of the inputs, which only the advice on retraining needs. They are kept for as short a time as that allows.
+// Samples of the inputs, which only the fits on recent labels need. They are kept for as short a time as those allow.
 import { pick } from '../numeric/buffers';
 import { sampleIndices, seededRandom } from '../numeric/random';
 import { clamp } from '../numeric/summary';
@@ -46,7 +46,7 @@ export function recentLabelled({ batches, periods }: History, horizon: number): 
     .slice(-LABELLED_BATCHES);
 }
 
-/** Lets go of the inputs that no later advice can use. */
+/** Lets go of the inputs that no later fit can use. */
 export function dropOldInputs(history: History, horizon: number): void {
   const { batches, periods } = history;
   const recent = recentLabelled(history, horizon);

@@ -3,6 +3,7 @@ import { CONDITION, CONDITION_FORMS, type Options, optionsSchema } from '../opti
 import { parseOptions, parseWith } from '../parse-options';
 
 export const CALENDAR_STEPS = ['day', 'week', 'month'] as const;
+export const USUAL_TOLERANCE = 1.3;
 export const MONITOR_CONDITION_FORMS = `alert, ${CONDITION_FORMS}`;
 
 const path = optionsSchema.entries.train;
@@ -25,7 +26,7 @@ const ownEntries = {
   ),
   history: v.optional(path),
   labelDelay: v.optional(count),
-  tolerance: v.optional(v.pipe(v.number(), v.finite(), v.minValue(1, 'must be at least 1')), 1.3),
+  tolerance: v.optional(v.pipe(v.number(), v.finite(), v.minValue(1, 'must be at least 1')), USUAL_TOLERANCE),
   failOn: v.optional(
     v.array(
       v.pipe(

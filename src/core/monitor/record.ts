@@ -46,19 +46,16 @@ export interface Assessed {
   columns: ColumnReport[];
   shift: ShiftReport;
   findings: Pick<Finding, 'code' | 'message' | 'columns'>[];
-  doubt: Doubt['reason'] | null;
+  doubts: Doubt[];
   forecasted: Forecasted | null;
 }
 
 function figuresOf(evaluations: Evaluation[], rows: number): Figure[] {
-  return evaluations.flatMap(
-    ({ model, metric, forecast: { estimate, low, high, planFor, ifUnchanged } }): Figure[] => {
-      if (![estimate, low, high].every(Number.isFinite)) return [];
-      const forecast = { estimate, low, high } as Interval;
-      const narrow = { low: ifUnchanged?.low ?? forecast.low, high: ifUnchanged?.high ?? forecast.high };
-      return [{ model, metric, rows, forecast, planFor, ifUnchanged: narrow, first: null, labelled: null }];
-    },
-  );
+  return evaluations.flatMap(({ model, metric, forecast: { estimate, low, high, planFor } }): Figure[] => {
+    if (![estimate, low, high].every(Number.isFinite)) return [];
+    const forecast = { estimate, low, high } as Interval;
+    return [{ model, metric, rows, forecast, planFor, first: null, labelled: null }];
+  });
 }
 
 /** A defect of the reference would be raised for every batch, and is no news of any. */
@@ -73,11 +70,11 @@ function faultsOf({ dataset, findings }: Assessed): Fault[] {
 
 export type Found = Pick<
   BatchRecord,
-  'rows' | 'shift' | 'faults' | 'doubt' | 'segment' | 'figures' | 'slices'
+  'rows' | 'shift' | 'faults' | 'doubts' | 'segment' | 'figures' | 'slices'
 >;
 
 export function foundIn(assessed: Assessed): Found {
-  const { dataset, shift, doubt, forecasted } = assessed;
+  const { dataset, shift, doubts, forecasted } = assessed;
   const inputs = assessed.columns.filter(({ role }) => role === 'input');
   const faults = faultsOf(assessed);
   const isKept = (name: string, place: number): boolean =>
@@ -85,6 +82,8 @@ export function foundIn(assessed: Assessed): Found {
   return {
     rows: dataset.files.test.rows,
     shift: {
+      status: shift.status,
+      tooFewRows: shift.tooFewRows,
       size: shift.size,
       columns: shift.columns.slice(0, MOST_COLUMNS),
       detected: shift.detected,
@@ -94,7 +93,7 @@ export function foundIn(assessed: Assessed): Found {
       ),
     },
     faults,
-    doubt,
+    doubts,
     segment: forecasted?.segment ?? null,
     figures: forecasted?.models.flatMap(({ evaluations, rows }) => figuresOf(evaluations, rows)) ?? [],
     slices: (forecasted?.slices ?? []).map(({ column, value, rows, evaluations }) => ({
@@ -107,7 +106,7 @@ export function foundIn(assessed: Assessed): Found {
   };
 }
 
-function expectedLossOf(scores: Matrix, { rows, expectedLoss }: Forecasted['sample']): Float64Array {
+export function expectedLossOf(scores: Matrix, { rows, expectedLoss }: Forecasted['sample']): Float64Array {
   const all = new Float64Array(scores.rows).fill(NaN);
   rows.forEach((row, k) => (all[row] = expectedLoss[k]));
   if (rows.length === scores.rows) return all;

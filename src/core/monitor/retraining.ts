@@ -1,6 +1,5 @@
 // Whether it is time to retrain: our trees, fitted on the reference and the recent labelled rows, against the
 // leading model on the latest labelled batches, which they have not seen.
-import { hasScore } from '../forecast/scored-model';
 import { formatCount, listWords } from '../format';
 import { fitTrees, treeScores } from '../learners/trees/fit';
 import { classTarget, fromTreeScores, numberTarget } from '../learners/trees/target';
@@ -8,76 +7,21 @@ import { treeRows } from '../learners/trees/training-rows';
 import { formatDifference, formatMetric, worseBy } from '../metrics/catalog';
 import { TOP_SCORE } from '../metrics/measure';
 import type { Metric } from '../metrics/metric';
-import { concatenate, indicesBetween, indicesWhere, pick } from '../numeric/buffers';
+import { indicesBetween } from '../numeric/buffers';
 import { Z_90 } from '../numeric/distributions';
-import { type Matrix, matrixOf, pickRows, rowOf, stackRows } from '../numeric/matrix';
+import { type Matrix, matrixOf, rowOf, stackRows } from '../numeric/matrix';
 import { maximum, sum, variance } from '../numeric/summary';
 import type { Executor } from '../runtime/executor';
 import { type PerSide, perSide } from '../sides';
-import type { DataColumn } from '../table/dataset';
 import { independentRows } from '../table/folds/folds';
-import type { BatchRecord, Columns, HistoryStore, PeriodRecord, Subject } from './history';
+import { columnsOf, type Examples, examplesOf, joined } from './examples';
+import type { BatchRecord, HistoryStore, PeriodRecord, Subject } from './history';
 import { metricFrom } from './metric';
-import { LEVEL, NUMBER } from './inputs';
 import { jackknifeVariance, measureOn, type Scored } from './measure';
 import type { RetrainingAdvice } from './report';
-import { fromColumns, scoredBy } from './rows';
 
 /** Fewer labelled rows than this, on either side, say nothing. */
 const LEAST_ROWS = 50;
-
-/** Labelled rows, with their inputs. */
-interface Examples {
-  inputs: Record<string, Float64Array | undefined>;
-  labels: Float64Array;
-}
-
-const inputsAt = (table: Columns, places: Uint32Array): Examples['inputs'] =>
-  Object.fromEntries(
-    Object.entries(table).map(([name, cells]) => [name, pick(cells as Float64Array, places)]),
-  );
-
-async function examplesOf(
-  store: HistoryStore,
-  batch: BatchRecord,
-  subject: Subject,
-): Promise<Examples & Scored> {
-  const table = await store.read(batch.tables.inputs ?? '');
-  const rows = fromColumns(await store.read(batch.tables.rows ?? ''), subject);
-  const { scores, labels, weights, rule } = scoredBy(rows, subject, subject.models.length - 1);
-  const sampled = Uint32Array.from(table.row as Float64Array);
-  // A class that the reference lacks has no index, so no refit could name it.
-  const isUsable = (row: number): boolean =>
-    hasScore(scores, row) && (subject.classes ? labels[row] >= 0 : !Number.isNaN(labels[row]));
-  const places = indicesWhere(sampled.length, (k) => isUsable(sampled[k]));
-  const used = places.map((k) => sampled[k]);
-  return {
-    inputs: inputsAt(table, places),
-    labels: pick(labels, used),
-    scores: pickRows(scores, used),
-    weights: weights && pick(weights, used),
-    rule,
-  };
-}
-
-const joined = (parts: Float64Array[]): Float64Array => parts.reduce(concatenate);
-
-function columnsOf(sides: PerSide<Examples[]>): DataColumn[] {
-  const names = Object.keys(sides.train[0].inputs).filter(
-    (name) => name.startsWith(NUMBER) || name.startsWith(LEVEL),
-  );
-  return names.map((name) => {
-    const base = { name, role: 'input', present: { train: true, test: true } } as const;
-    const values = perSide((side) =>
-      joined(sides[side].map(({ inputs, labels }) => inputs[name] ?? labels.map(() => NaN))),
-    );
-    if (name.startsWith(NUMBER)) return { ...base, type: 'number', values };
-    const hashes = [...new Set(concatenate(values.train, values.test))].filter((hash) => !Number.isNaN(hash));
-    const codeOf = new Map(hashes.map((hash, code) => [hash, code]));
-    const codes = perSide((side) => Int32Array.from(values[side], (hash) => codeOf.get(hash) ?? -1));
-    return { ...base, type: 'category', levels: hashes.map(String), codes };
-  });
-}
 
 function softmax(logits: Matrix): Matrix {
   const rows = Array.from({ length: logits.rows }, (_, i) => {
@@ -137,7 +81,7 @@ export async function adviseRetraining(
 ): Promise<RetrainingAdvice | null> {
   if (recent.length < 2 || period.inputs === null) return null;
   const cut = recent.length - (recent.length < 4 ? 1 : 2);
-  const examples = await Promise.all(recent.map((batch) => examplesOf(store, batch, subject)));
+  const examples = await Promise.all(recent.map((batch) => examplesOf(store, batch, subject, 'labelled')));
   const [earlier, later] = [examples.slice(0, cut), examples.slice(cut)];
   const [fitted, tested] = [earlier, later].map((some) => sum(some.map(({ labels }) => labels.length)));
   const inputs = (await store.read(period.inputs)) as Record<string, Float64Array>;

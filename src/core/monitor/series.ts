@@ -1,13 +1,13 @@
 // One model's metric along a run of batches: each label-free forecast, corrected by the labels of all of them.
-import type { Interval } from '../forecast/result';
+import type { Evaluation, Interval } from '../forecast/result';
+import { badSide } from '../metrics/catalog';
 import type { Metric } from '../metrics/metric';
-import { Z_90 } from '../numeric/distributions';
 import { clamp } from '../numeric/summary';
 import { DRIFT, expectedMiss, type Miss, type Normal, quantileOf, type Step } from './drift';
 import type { Figure, Yardstick } from './history';
 import { workingScale } from './scale';
 
-export interface Point extends Pick<Figure, 'rows' | 'forecast' | 'ifUnchanged' | 'labelled'> {
+export interface Point extends Pick<Figure, 'rows' | 'forecast' | 'refit' | 'labelled'> {
   /** Labels correct only the batches of their own regime, so no correction crosses the start or end of a fault. */
   regime: string;
   isShifted: boolean;
@@ -41,13 +41,18 @@ export function labelledNear({ points }: Series, at: number, horizon: number): L
   return found;
 }
 
-function stepOf(series: Series, { rows, forecast, ifUnchanged, isShifted }: Point, index: number): Step {
-  const { forward } = workingScale(series.metric);
-  const sd = (forward(ifUnchanged.high) - forward(ifUnchanged.low)) / (2 * Z_90);
-  const sampling = series.rowVariance * (1 / rows + 1 / series.referenceRows);
-  const rise = forward(forecast.estimate) - forward(series.reference ?? forecast.estimate);
-  return { rise, age: index - series.start, isShifted, forecastVariance: Math.max(0, sd ** 2 - sampling) };
+function stepOf({ metric, reference, start }: Series, { forecast, isShifted }: Point, index: number): Step {
+  const { forward } = workingScale(metric);
+  return {
+    age: index - start,
+    rise: forward(forecast.estimate) - forward(reference ?? forecast.estimate),
+    isShifted,
+  };
 }
+
+/** Changes whenever the labels do. */
+export const basisOfLabels = (near: LabelledPoint[]): number =>
+  near.reduce((total, { labelled }) => total + labelled.observed * labelled.rows, 0);
 
 /** The way from a metric to the mean over rows that it follows from, and back. */
 function meanMaps(metric: Metric): [(value: number) => number, (value: number) => number] {
@@ -78,7 +83,13 @@ export function missOf(series: Series, at: number, horizon: number): Normal[] | 
     samplingVariance: (rowVariance * one.labelled.spread) / one.labelled.rows,
     unlabelled: 1 - one.labelled.rows / one.rows,
   }));
-  const miss = expectedMiss(stepOf(series, point, at), misses, driftUnit, rowVariance / referenceRows);
+  const refit = point.refit?.basis === basisOfLabels(near) ? point.refit.miss : undefined;
+  const miss = expectedMiss(
+    { ...stepOf(series, point, at), refit },
+    misses,
+    driftUnit,
+    rowVariance / referenceRows,
+  );
   return miss.every(({ weight, mean, variance }) => Number.isFinite(weight + mean + variance)) ? miss : null;
 }
 
@@ -103,7 +114,7 @@ function withLabelledRows(
 }
 
 /** The quantiles of batch `at`'s metric, by the labels of the batches up to `horizon`. Null where none bears on it. */
-export function quantilesOf(series: Series, at: number, horizon: number): ((share: number) => number) | null {
+function quantilesOf(series: Series, at: number, horizon: number): ((share: number) => number) | null {
   const point = series.points[at];
   if (!point) return null;
   const labelled = at <= horizon ? point.labelled : null;
@@ -122,4 +133,12 @@ export function rangeOf(series: Series, at: number, horizon: number): Interval |
   const quantile = quantilesOf(series, at, horizon);
   if (!quantile) return series.points[at]?.forecast ?? null;
   return { estimate: quantile(0.5), low: quantile(0.05), high: quantile(0.95) };
+}
+
+/** The range with its one-sided 90% point, as an evaluation holds what labels say. Null where none bears on it. */
+export function combinedOf(series: Series, at: number, horizon: number): Evaluation['combined'] {
+  const quantile = quantilesOf(series, at, horizon);
+  if (!quantile) return null;
+  const [estimate, low, high] = [0.5, 0.05, 0.95].map(quantile);
+  return { estimate, low, high, planFor: quantile(badSide(series.metric, estimate) > 0 ? 0.9 : 0.1) };
 }

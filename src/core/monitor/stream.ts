@@ -2,6 +2,7 @@
 // whose labels it may see.
 import type { Interval } from '../forecast/result';
 import type { MetricId } from '../options';
+import { FEWEST_WINDOW_ROWS } from '../report/fail-on';
 import type { BatchRecord, Figure, History, SliceRecord, Subject } from './history';
 import { metricFrom } from './metric';
 import { type Point, rangeOf, type Series } from './series';
@@ -92,7 +93,10 @@ export class Stream {
   isWorse(at: number, horizon: number): boolean {
     const subject = this.subjectOf(at);
     const series = subject && this.seriesOf(at, lossFigure(subject));
-    const shiftPValue = this.history.batches[at].shift?.pValue ?? 1;
-    return series ? isWorse(series, this.tolerance, { at, horizon, shiftPValue }) : false;
+    const { shift, rows } = this.history.batches[at];
+    const shiftPValue = shift?.pValue ?? 1;
+    return series && rows >= FEWEST_WINDOW_ROWS
+      ? isWorse(series, this.tolerance, { at, horizon, shiftPValue })
+      : false;
   }
 }

@@ -33,7 +33,7 @@ function rounded(range: Interval): Interval {
 
 function batchReport(stream: Stream, at: number): BatchReport {
   const { batches } = stream.history;
-  const { name, file, cut, period, rows, labelledRows, shift, doubt, rewrites, correctedLabels, ...batch } =
+  const { name, file, cut, period, rows, labelledRows, shift, rewrites, correctedLabels, ...batch } =
     batches[at];
   const today = batches.length - 1;
   const evaluationsOf = (figures: Figure[], slice?: SliceRecord): BatchEvaluation[] =>
@@ -60,7 +60,7 @@ function batchReport(stream: Stream, at: number): BatchReport {
       return { ...rest, evaluations: evaluationsOf(figures, slice) };
     }),
     alerts: batch.alerts ?? [],
-    doubt,
+    doubt: batch.doubts.at(0)?.reason ?? null,
     rewrites,
     correctedLabels,
     ...(batch.exact && { exact: batch.exact }),

@@ -26,7 +26,8 @@ function alerted({ alerts }: Pick<MonitorReport, 'alerts'>, basis: string | null
 }
 
 function quiet(stream: Stream, at: number, horizon: number, asked?: MetricId): Verdict {
-  const { name, shift, doubt } = stream.history.batches[at];
+  const { name, shift, doubts } = stream.history.batches[at];
+  const doubt = doubts.at(0)?.reason ?? null;
   const [subject, lead] = [stream.subjectOf(at), stream.lead(at, asked)];
   const moved = shift?.detected
     ? `Its inputs moved${shift.columns.length > 0 ? `, most in ${listColumns(shift.columns)}` : ''}.`

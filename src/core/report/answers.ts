@@ -5,6 +5,7 @@ import * as forecast from './forecast-sentences';
 import type { Answer } from './report';
 import * as shift from './shift-sentences';
 import { rangeMatters, type Situation } from './situation';
+import { timelineSentence } from './timeline-sentence';
 
 type Say = (situation: Situation) => string | string[] | null | undefined;
 
@@ -34,7 +35,12 @@ const HOW_IT_WILL_DO: Say[] = [
   forecast.unreliableSentence,
   forecast.planSentence,
 ];
-const WHY: Say[] = [forecast.relationSentence, forecast.driversSentence, forecast.lastBlockSentence];
+const WHY: Say[] = [
+  ({ report }) => timelineSentence(report),
+  forecast.relationSentence,
+  forecast.driversSentence,
+  forecast.lastBlockSentence,
+];
 
 const QUESTIONS: (Omit<Answer, 'sentences'> & { says: Say[] })[] = [
   {

@@ -96,6 +96,8 @@ function unshiftedTitle(situation: Situation): Title {
   const worse = unexplainedChange(situation, predictionsMoved ? 'Predictions shifted' : 'No input shifted');
   if (repeated) return ['caution', 'Test rows repeat training rows'];
   if (worse) return worse;
+  if (report.timeline?.windows.some((window) => window.worse))
+    return ['caution', 'The model is worse at some times'];
   if (report.relation?.changed) {
     const isHarmless = lead && !isWorse(situation.change) && report.relation.changedIn.length === 0;
     return ['caution', `The relation has changed${isHarmless ? '; error has not risen' : ''}`];

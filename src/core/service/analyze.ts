@@ -8,6 +8,7 @@ import type { Sources } from '../formats/source';
 import { FOLDS } from '../learners/ridge/problem';
 import { withPriorRatios } from '../learners/saved/apply';
 import { savedModelOf } from '../learners/saved/save';
+import { withLabelsShared } from '../monitor/timeline';
 import type { Options } from '../options';
 import type { PartialReport } from '../report/report';
 import { shiftInWindows } from '../shift/windows/timeline';
@@ -88,7 +89,13 @@ export async function runAnalysis(
     windows &&
     (await run.orElse(
       'shift over time',
-      run.timed('windows', () => timelineOf(time.name, windows, evaluateWindow)),
+      run.timed('windows', () => {
+        const plain = timelineOf(time.name, windows, evaluateWindow);
+        const own = windows.map(({ testRows }) => testRows);
+        return forecasts && question
+          ? withLabelsShared(plain, own, { ...question, ...forecasts, seed: options.seed })
+          : plain;
+      }),
       () => null,
     ));
   const findings = await placer.place(run.findings);

@@ -34,7 +34,7 @@ function seriesOf(metric, reference, batches, { isShifted = false } = {}) {
       { among: indicesBetween(0, errors.length), ...yardstick },
     );
     const forecast = { estimate: value, low: value, high: value };
-    return { rows: errors.length, forecast, ifUnchanged: forecast, labelled, regime: '', isShifted };
+    return { rows: errors.length, forecast, labelled, regime: '', isShifted };
   });
   return { metric, ...yardstick, referenceRows: reference.length, start: 0, points, reference: value };
 }
@@ -55,7 +55,7 @@ test('every working scale rises and comes back', () => {
 test('each account of the drift gives what a Kalman filter gives', () => {
   const [unit, noiseVariance] = [0.5, 0.02];
   const seen = [0.3, 0.5, null, 0.2, 0.9, null];
-  const step = (index) => ({ age: index, rise: 0, forecastVariance: 0, isShifted: true });
+  const step = (index) => ({ age: index, rise: 0, isShifted: true });
   const misses = seen.flatMap((value, index) =>
     value === null ? [] : [{ ...step(index), value, samplingVariance: noiseVariance, unlabelled: 0 }],
   );

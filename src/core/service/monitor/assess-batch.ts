@@ -53,7 +53,14 @@ export async function assessBatch(
     columns: batch.columns,
     shift: batch.shift,
     findings: run.findings,
-    doubt: obstacle?.reason ?? forecasts?.leader.evidence.doubts.at(0)?.reason ?? null,
+    doubts: obstacle
+      ? [
+          {
+            kind: obstacle.status === 'failed' ? 'failed-check' : 'no-forecast',
+            reason: obstacle.reason ?? '',
+          },
+        ]
+      : (forecasts?.leader.evidence.doubts ?? []),
     forecasted: forecasts && question && (await forecastedOf(run, forecasts, question)),
     metric: question?.metric ?? null,
   };

@@ -1,6 +1,6 @@
 // One run of a monitor: new batches, new labels, what is first said of each batch, and the report.
 import { hint } from '../../findings';
-import { judgeArrivals } from '../../monitor/alerts';
+import { judgeArrivals } from '../../monitor/arrivals';
 import type { Feed } from '../../monitor/feed';
 import type { HistoryStore } from '../../monitor/history';
 import { dropOldInputs, recentLabelled } from '../../monitor/inputs';
@@ -54,12 +54,12 @@ export async function runMonitor(
       !period.subject &&
       options.target !== null &&
       feed.labels.length > 0 &&
-      history.batches.at(-1)?.doubt === null
+      history.batches.at(-1)?.doubts.length === 0
     )
       throw new InputError('There are labels, but no target: name it.', { hints: [hint('target')] });
     await takeLabels(session);
     const [stream, delay] = [new Stream(history, options.tolerance), options.labelDelay ?? 0];
-    judgeArrivals(stream, delay, options.metric);
+    await judgeArrivals(store, stream, delay, options.metric);
     const horizon = history.batches.length - 1 - delay;
     await advise(session, stream, horizon);
     dropOldInputs(history, horizon);

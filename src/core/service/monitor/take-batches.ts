@@ -50,7 +50,7 @@ const emptyRecord = ({ name, file, cut }: FedTable, period: number): BatchRecord
   unreadable: null,
   shift: null,
   faults: [],
-  doubt: null,
+  doubts: [],
   segment: null,
   figures: [],
   slices: [],
@@ -107,7 +107,7 @@ async function fill(
   if (forecasted && metric) await describeReference(session, period, dataset, { ...forecasted, metric });
   await releaseLabels(store, batch, rows);
   Object.assign(batch, found, {
-    doubt: found.doubt && withoutCells(session, found.doubt),
+    doubts: found.doubts.map((doubt) => ({ ...doubt, reason: withoutCells(session, doubt.reason) })),
     exact: exactOf(assessed),
     unreadable: null,
     labelledRows: 0,
