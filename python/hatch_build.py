@@ -21,8 +21,8 @@ class CoreHook(BuildHookInterface[Any]):
         if node is None:
             raise RuntimeError("Building covshift needs Node.js 20.19 or later, and npm, on PATH.")
         checkout = source.parent
-        for script in ("scripts/ensure-dependencies.mjs", "scripts/build.mjs"):
-            subprocess.run([node, script], cwd=checkout, check=True)
+        for script in (["scripts/ensure-dependencies.mjs"], ["scripts/build.mjs", "--no-types"]):
+            subprocess.run([node, *script], cwd=checkout, check=True)
         if version == "editable":
             return
         folder = "covshift/dist" if self.target_name == "wheel" else "src/covshift/dist"

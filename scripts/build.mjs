@@ -1,4 +1,6 @@
 // Builds dist/. With names as arguments, as in `node scripts/build.mjs cli`, only those bundles.
+// --no-types leaves out the library's declarations, which take the longest.
+import { parseArgs } from 'node:util';
 import { build } from 'esbuild';
 import { compileKernels } from './kernels.mjs';
 import { writeNotices } from './notices.mjs';
@@ -44,7 +46,10 @@ const BUNDLES = {
   lab: { ...browser, entryPoints: ['webview/lab/main.tsx'] },
 };
 
-const named = process.argv.slice(2);
+const { values, positionals: named } = parseArgs({
+  options: { 'no-types': { type: 'boolean' } },
+  allowPositionals: true,
+});
 const unknown = named.find((name) => !Object.hasOwn(BUNDLES, name));
 if (unknown) throw new Error(`No bundle is named ${unknown}. There are ${Object.keys(BUNDLES).join(', ')}.`);
 
@@ -69,7 +74,9 @@ const bundling = Promise.all(
 });
 if (named.length > 0) await bundling;
 else {
-  const declaring = import('./declarations.mjs').then(({ writeDeclarations }) => writeDeclarations());
+  const declaring = values['no-types']
+    ? null
+    : import('./declarations.mjs').then(({ writeDeclarations }) => writeDeclarations());
   const [results] = await Promise.all([bundling, declaring]);
   writeNotices(results.map(({ metafile }) => metafile));
 }
