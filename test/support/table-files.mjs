@@ -72,8 +72,8 @@ function cellXml(cell, at) {
   return `<c r="${at}" t="inlineStr"><is><t>${cell}</t></is></c>`;
 }
 
-/** `sheets` maps names to lists of rows. */
-export function workbookOf(sheets) {
+/** `sheets` maps names to lists of rows. `after` is XML that follows each sheet's cells. */
+export function workbookOf(sheets, after = '') {
   const each = (xml) => Object.keys(sheets).map(xml).join('');
   const type = 'http://schemas.openxmlformats.org/officeDocument/2006/relationships';
   const part = (name, kind) =>
@@ -88,7 +88,7 @@ export function workbookOf(sheets) {
     const cells = (row, i) =>
       row.map((cell, j) => cellXml(cell, `${String.fromCharCode(65 + j)}${i + 1}`)).join('');
     const xml = rows.map((row, i) => `<row r="${i + 1}">${cells(row, i)}</row>`).join('');
-    files[`xl/s${k}.xml`] = `<worksheet><sheetData>${xml}</sheetData></worksheet>`;
+    files[`xl/s${k}.xml`] = `<worksheet><sheetData>${xml}</sheetData>${after}</worksheet>`;
   });
   return Buffer.from(
     zipSync(Object.fromEntries(Object.entries(files).map(([name, xml]) => [name, Buffer.from(xml)]))),

@@ -152,6 +152,26 @@ test('each side has its own sheet, also of one workbook', async () => {
   expect((await findFiles(optionsOf({ train, testSheet: 'New' }))).test).toBe(train);
 });
 
+test.each([
+  '<hyperlinks><hyperlink ref="A1:XFD1048576" location="A1"/></hyperlinks>',
+  '<mergeCells><mergeCell ref="B3:XFD1048576"/></mergeCells>',
+])('a range over a whole sheet makes no cells: %s', async (range) => {
+  const book = workbookOf(
+    {
+      Data: [
+        ['a', 'b'],
+        [1.5, 'hyperlink x'],
+        [2.5, 'y'],
+      ],
+    },
+    range,
+  );
+  expect(contents(await load(book, book))).toEqual([
+    ['a', 'number', [1.5, 2.5]],
+    ['b', 'category', ['hyperlink x', 'y']],
+  ]);
+});
+
 test('nested values are left out with a finding, and 64-bit codes and NaN survive JSON', async () => {
   const text = '{"x":1.5,"tags":[1],"code":1234567890123456701}\n{"x":NaN,"code":1234567890123456702}\n';
   const dataset = await load(text, parquetOf({ x: [1], code: [1234567890123456702n] }));

@@ -90,7 +90,9 @@ interval.write_parquet("wait-duckdb.parquet")
 write_arrow(pa.table(interval), "wait-duckdb.arrow")
 
 times = pd.Series(pd.to_datetime(["1969-12-23 10:00", "2023-10-04 23:30", "2024-02-29 00:00"]))
-periods = pd.DataFrame({f: times.dt.to_period(f) for f in "Y Y-JUN Q Q-MAR M W W-WED D h min".split()})
+periods = pd.DataFrame(
+    {f: times.dt.to_period(f) for f in ["Y", "Y-JUN", "Q", "Q-MAR", "M", "W", "W-WED", "D", "h", "min"]}
+)
 periods.to_parquet("periods.parquet")
 periods.to_feather("periods.feather")
 periods.apply(lambda column: column.dt.start_time).to_csv("periods.csv", index=False)

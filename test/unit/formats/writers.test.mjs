@@ -65,12 +65,13 @@ describe.skipIf(!hasPython('pandas', 'polars', 'pyarrow', 'duckdb', 'openpyxl'))
     });
   });
 
-  test.each(['pyarrow.arrows', 'polars-lz4.arrow'])(
+  test.each(['polars-lz4.arrows', 'polars-lz4.arrow'])(
     '%s, with any byte damaged, is read or refused',
     async (name) => {
       const bytes = readFileSync(join(folder, 'same', name));
       const outcomes = new Set();
-      for (let at = 8; at < 1500; at += 13) {
+      // The last byte of each 32-bit word makes the largest counts.
+      for (let at = 3; at < 900; at += 4) {
         const damaged = Buffer.from(bytes).fill(0xff, at, at + 1);
         const reading = Table.read(sourceOf(damaged), {}, context);
         outcomes.add(

@@ -2,7 +2,7 @@ import type { AsyncRecordBatchStreamReader, Data, RecordBatch, Vector } from 'ap
 import { checkExpansion, LIMITS } from '../limits';
 import { mapNumbers, type Cell, type RowBlock, type RowSource } from '../row-source';
 import { decoding } from '../signatures';
-import type { ByteSource } from '../source';
+import { readInto, type ByteSource } from '../source';
 import { columnOfField, type ArrowType, type Converter } from './arrow-types';
 import {
   compressionRegistry,
@@ -39,10 +39,11 @@ function openReader(source: ByteSource): Promise<AsyncRecordBatchStreamReader> {
   const handle = {
     fd: 0,
     stat: () => ({ size: source.size }),
-    read: async (buffer: Uint8Array, at: number, length: number, offset: number) => ({
-      buffer,
-      bytesRead: await source.read(buffer.subarray(at, at + length), offset),
-    }),
+    async read(buffer: Uint8Array, at: number, length: number, offset: number) {
+      // A damaged length can send the library back, where it would go round for ever.
+      if (offset < 0) throw new Error('a message has a negative length');
+      return { buffer, bytesRead: (await readInto(source, buffer.subarray(at, at + length), offset)).length };
+    },
     close: () => undefined,
   };
   return decoding(source.name, 'Arrow', async () => {

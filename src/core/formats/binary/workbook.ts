@@ -1,30 +1,18 @@
 import type { CellObject, Range, WorkBook, WorkSheet } from '@e965/xlsx';
 import { InputError } from '../../runtime/errors';
 import { listWords } from '../../format';
-import { checkExpansion, LIMITS } from '../limits';
+import { LIMITS } from '../limits';
 import type { Cell, RowSource } from '../row-source';
 import { isFilled, sheetRows, type SheetRow } from '../sheet';
-import { decoding, notATable } from '../signatures';
-import { readBytes, type ByteSource } from '../source';
+import { decoding } from '../signatures';
+import type { ByteSource } from '../source';
 import type { OpenSettings } from '../table-source';
 import { quoteCell } from '../wording';
-import { readWorkbook, SSF, unzipSync } from './libraries';
+import { readWorkbook, SSF } from './libraries';
+import { inflatedWorkbook } from './workbook-archive';
 
-const REMEDY = 'save the sheet as CSV or Parquet';
-
-/** Reads only the archive's directory. */
-function checkArchive(file: string, bytes: Uint8Array): void {
-  let [expanded, isWorkbook] = [0, false];
-  unzipSync(bytes, {
-    filter({ name, originalSize }) {
-      expanded += originalSize;
-      isWorkbook ||= name.endsWith('workbook.xml');
-      return false;
-    },
-  });
-  if (!isWorkbook) throw notATable(file, 'a zip archive with no .xlsx workbook in it');
-  checkExpansion(file, expanded, LIMITS.workbookBytes, REMEDY);
-}
+/** Twice Excel's own limit. A row's number costs time even where the rows above it are empty. */
+const LAST_ROW = 2 ** 21;
 
 const isDateFormat = (SSF as { is_date: (format: string) => boolean }).is_date;
 
@@ -39,12 +27,12 @@ function valueOf({ t: type, v: value, z = '' }: CellObject, dayZero: number): Ce
 }
 
 /** A merged cell fills its range, but for a title or a note, which has its row to itself. */
-function fillMerge(rows: (Cell[] | undefined)[], { s: start, e: end }: Range): void {
+function fillMerge(rows: (Cell[] | undefined)[], { s: start, e: end }: Range, width: number): void {
   const first = rows[start.r] ?? [];
   const isAlone = first.filter(isFilled).length === 1 && end.c > start.c;
   if (isAlone || !isFilled(first[start.c])) return;
   for (const cells of rows.slice(start.r, end.r + 1)) {
-    for (let j = start.c; cells && j <= Math.min(end.c, LIMITS.columns); j++) cells[j] = first[start.c];
+    for (let j = start.c; cells && j <= end.c && j < width; j++) cells[j] = first[start.c];
   }
 }
 
@@ -65,7 +53,11 @@ function rowsOf(book: WorkBook, name: string): SheetRow[] {
   const rows = grid.map((cells) =>
     cells.map((cell) => (isUncalculated(cell) ? NaN : valueOf(cell, dayZero))),
   );
-  for (const range of sheet?.['!merges'] ?? []) fillMerge(rows, range);
+  const width = Math.min(
+    LIMITS.columns,
+    rows.reduce((most, cells) => Math.max(most, cells.length), 0),
+  );
+  for (const range of sheet?.['!merges'] ?? []) fillMerge(rows, range, width);
   // A quoted or escaped sign does not scale the number.
   const isPercent = (cell?: CellObject): boolean =>
     String(cell?.z)
@@ -82,11 +74,11 @@ export async function workbookRows(
   { sheet: wanted, format }: OpenSettings,
 ): Promise<RowSource> {
   const { name: file } = source;
-  checkExpansion(file, source.size, LIMITS.workbookBytes, REMEDY);
-  const bytes = await readBytes(source, 0, source.size);
+  const bytes = await decoding(file, 'a workbook', () => inflatedWorkbook(source));
   const open = (sheets: string | number): WorkBook =>
     readWorkbook(bytes, {
       sheets,
+      sheetRows: LAST_ROW,
       dense: true,
       sheetStubs: true,
       cellNF: true,
@@ -94,7 +86,6 @@ export async function workbookRows(
       cellHTML: false,
     });
   return decoding(file, 'a workbook', () => {
-    checkArchive(file, bytes);
     const book = open(wanted ?? 0);
     const sheets = book.SheetNames.filter((_, k) => !book.Workbook?.Sheets?.[k].Hidden);
     const named =
