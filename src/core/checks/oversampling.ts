@@ -104,7 +104,7 @@ export const findOversampling = defineTask(
       if ((most * rowsOf[k].length) / labels.length < OVER_CHANCE * inTest) continue;
       const how =
         sign === 'copied' ? 'have an exact copy' : 'lie on the line between two others, as SMOTE makes them';
-      const message = `The training rows of ${quoteCell(classNames[k])} look oversampled: about ${formatPercent(most)} ${how}. Scores held out after that look too good; give the rows as they were collected, and oversample only within each fold.`;
+      const message = `The training rows of ${quoteCell(classNames[k])} look oversampled: about ${formatPercent(most)} ${how}. Scores that are held out after that look too good.`;
       return { code: 'oversampled', severity: 'warning', message, at: { side: 'train', row: rowsOf[k][0] } };
     }
     return null;

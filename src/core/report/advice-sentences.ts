@@ -109,7 +109,8 @@ export function noWeakRowsSentence({
   outsideShare,
   lead,
 }: Situation): string | null {
-  if (!segments || segments.length > 0 || outsideShare > 0 || shift?.status !== 'ok') return null;
+  if (!segments || segments.length > 0 || outsideShare > 0 || shift?.status !== 'ok' || shift.brokenRows)
+    return null;
   return `${lead && slices.length === 0 ? 'No slice of the test rows stands out as worse, and no' : 'No'} more rows lie outside the training data than chance explains.`;
 }
 

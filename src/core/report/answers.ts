@@ -72,7 +72,13 @@ const QUESTIONS: (Omit<Answer, 'sentences'> & { says: Say[] })[] = [
   {
     topic: 'rows',
     question: 'Which rows should I not trust?',
-    says: [advice.segmentSentence, shift.supportSentence, shift.apartRowsSentence, advice.noWeakRowsSentence],
+    says: [
+      shift.brokenRowsSentence,
+      advice.segmentSentence,
+      shift.supportSentence,
+      shift.apartRowsSentence,
+      advice.noWeakRowsSentence,
+    ],
   },
   {
     topic: 'labels',

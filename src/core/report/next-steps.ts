@@ -28,6 +28,10 @@ function removeLeak(situation: Situation): NextStep | null {
 }
 
 function exportHeldOut({ doubted }: Situation): NextStep | null {
+  if (doubted('oversampled'))
+    return {
+      text: 'Give the training rows as they were collected, with predictions from a pipeline that oversamples only within each fold.',
+    };
   if (doubted('random-folds'))
     return {
       text: 'Export predictions from folds that hold out whole groups (GroupKFold) or later periods (TimeSeriesSplit).',
@@ -74,6 +78,10 @@ function removeSeparator(situation: Situation): NextStep | null {
   const separating = inputs.filter(({ shifted, effect }) => shifted && (effect ?? 0) >= SEPARATING_EFFECT);
   if (separating.length !== 1 || inputs.length === 1) return null;
   const [{ name, measure }] = separating;
+  if (
+    situation.report.findings.some(({ code, columns }) => code === 'broken-input' && columns?.includes(name))
+  )
+    return null;
   if (situation.report.shift?.setAside.includes(name) || name === situation.report.data.time) return null;
   const remedy = measure === 'missing-rate' ? 'Fill in its values' : 'Check its units and coding';
   const advice =

@@ -43,6 +43,13 @@ export function apartRowsSentence({ apart }: Situation): string | null {
   return apart ? 'Most predictions are extrapolations; predictions.csv marks them as unsupported.' : null;
 }
 
+export function brokenRowsSentence({ report: { shift, data } }: Situation): string | null {
+  if (!shift?.brokenRows) return null;
+  return shift.brokenRows === data.test.rows
+    ? 'The fault is in every test row.'
+    : `The fault is in ${plural(shift.brokenRows, 'test row')} (${formatPercent(shift.brokenRows / data.test.rows)}), which predictions.csv marks as unsupported.`;
+}
+
 export function priorSentence({ report: { classes } }: Situation): string | null {
   if (!classes?.priorShift) return null;
   const { names, train, test, observed, positive } = classes;

@@ -47,6 +47,7 @@ const FLAWS = [
   'prediction-scale',
   'reversed-scores',
   'worse-than-chance',
+  'oversampled',
   'in-sample-predictions',
   'random-folds',
 ];

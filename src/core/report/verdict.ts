@@ -15,6 +15,7 @@ const FLAW_TITLES: Partial<Record<string, string>> = {
   'suspect-labels': 'The labels look wrong',
   'reversed-scores': 'Predictions look reversed',
   'worse-than-chance': 'Predictions are worse than chance',
+  oversampled: 'Training rows look oversampled',
   'in-sample-predictions': 'Predictions look fitted in sample',
   'random-folds': 'Predictions look held out at random',
 };

@@ -68,6 +68,7 @@ function quoteStriker(report: Known): (text: string) => string {
       ...columns.map(({ name }) => name),
     ].flatMap((text) => [quoteCell(text), `"${text}"`]),
     ...columns.map(({ name }) => quoteColumn(name)),
+    ...columns.flatMap(({ measure, change }) => (measure === 'words' && change.match(/".*?"/g)) || []),
     ...findings.flatMap(({ code, message }) => (QUOTING_NO_ROW.test(code) && message.match(/".*?"/g)) || []),
   ]);
   return (text) => {

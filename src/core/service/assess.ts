@@ -1,10 +1,12 @@
 // What the test rows are like beside the training rows. No model and no label of theirs enters.
 import { type EncodedSample, encodeSample } from '../encoding/sample';
 import { pick, sharedUint8 } from '../numeric/buffers';
+import { trainingRows } from '../reference/training-rows';
 import type { RowNote } from '../row-note';
 import { compareColumns } from '../shift/columns/columns';
 import { withSameValues } from '../shift/columns/same-values';
 import { dependentUnits, unitsOfRows } from '../shift/columns/units';
+import { measureImportance } from '../shift/importance/importance';
 import { allRelevant, findRelevance, type Relevance } from '../shift/importance/relevance';
 import type { Incident } from '../shift/incidents/result';
 import { testJointShift } from '../shift/joint';
@@ -19,7 +21,7 @@ import { type PerSide, perSide } from '../sides';
 import type { DataColumn, Dataset } from '../table/dataset';
 import type { Folds } from '../table/folds/folds';
 import { planFolds } from '../table/folds/plan-folds';
-import { incidentsIn, withInputs, withoutBrokenRows } from './incidents';
+import { brokenRowsOf, incidentsIn, withInputs } from './incidents';
 import { type Run, together } from './run';
 
 /** Each column by itself, and from that the reference's design. */
@@ -62,6 +64,17 @@ const arrange = (dataset: Dataset): Pick<Compared, 'dataset' | 'folds' | 'units'
   units: dependentUnits(dataset),
 });
 
+/** Keyed by the training rows alone, so that a later batch with the same question finds the answer kept. */
+function importanceIn(
+  run: Run,
+  dataset: Dataset,
+  { folds, seed }: { folds: Folds; seed: number },
+): Parameters<typeof findRelevance>[3] {
+  const { outcome, inputs } = dataset;
+  const training = outcome && trainingRows(dataset, outcome, { inputs, folds }, seed);
+  return training && ((request) => run.stage('importance', measureImportance, { ...training, ...request }));
+}
+
 export async function compare(
   run: Run,
   given: Dataset,
@@ -85,7 +98,7 @@ export async function compare(
   );
   const relevance = await run.detail(
     'importance of the shifted inputs',
-    (args, executor) => findRelevance(args.snapped, args.columns, args, executor),
+    (args) => findRelevance(args.snapped, args.columns, args, importanceIn(run, args.snapped, args)),
     { snapped, columns, folds, units, seed },
   );
   return {
@@ -97,15 +110,22 @@ export async function compare(
 
 /** The batch for the report: its columns as they are written, and its broken rows unsupported. */
 export function asWritten(batch: Batch): Batch {
-  const { written, incidents, shift, dataset } = batch;
-  const supported = withoutBrokenRows(batch.supported, incidents, dataset.predictions.at(-1)?.name);
-  if (!written) return { ...batch, supported };
+  const { written, incidents, dataset } = batch;
+  const broken = brokenRowsOf(incidents, dataset.predictions.at(-1)?.name ?? null);
+  if (broken.length === 0) return batch;
+  const [supported, shift] = [
+    sharedUint8(batch.supported.length),
+    { ...batch.shift, brokenRows: broken.length },
+  ];
+  supported.set(batch.supported);
+  for (const row of broken) supported[row] = 0;
+  if (!written) return { ...batch, supported, shift };
   const { detected, size, columns } = summarizeShift(dataset, written.columns, shift.joint, null);
   return { ...batch, ...written, written: null, supported, shift: { ...shift, detected, size, columns } };
 }
 
 function modelledPart({ wholeSample, relevance }: Compared): Pick<Batch, 'sample' | 'unseenCost'> {
-  const names = new Set(namesOf(relevance.modelled));
+  const names = new Set(namesOf(relevance.encoded));
   return {
     sample: withoutUnseenIndicators(withFeatures(wholeSample, ({ column }) => names.has(column))),
     unseenCost: relevance.unseenCost && pick(relevance.unseenCost, wholeSample.rows.test),

@@ -117,7 +117,8 @@ export async function explain(
         testLabels,
         origins: dataset.origins.test,
       }),
-    evidence.doubts.some(({ kind }) => kind === 'prediction-scale')
+    // A rule on repaired values would not match the file, and the fault's own rows are the weak ones.
+    evidence.doubts.some(({ kind }) => kind === 'prediction-scale') || brokenRowsObstacle(batch.incidents)
       ? null
       : run.detail('segments', segmentsOf, { inputs: dataset.inputs, study, leader, metric, testLabels }),
     by && run.detail('slices', slicesOf, { column: by, study, all }),

@@ -2,7 +2,6 @@
 import { findOversampling } from '../checks/oversampling';
 import type { DraftFinding } from '../findings';
 import type { Doubt } from '../forecast/result';
-import { sharedUint8 } from '../numeric/buffers';
 import { trainingColumn } from '../reference/training-rows';
 import { SIGNIFICANCE } from '../shift/columns/columns';
 import { findIncidents, fitIncidentReference, type Incidents } from '../shift/incidents/incidents';
@@ -66,13 +65,16 @@ export function withInputs(dataset: Dataset, inputs: Dataset['inputs']): Dataset
   return { ...dataset, inputs, columns: dataset.columns.map((column) => byName.get(column.name) ?? column) };
 }
 
-/** The test rows on which a fault has moved the predictions of the model called `name`, or their inputs. */
-export function rowsConcerned(incidents: Incident[], name: string | null): Uint32Array {
-  const all = incidents.filter(({ kind, model }) => kind !== 'copies' && model === name);
+function rowsOf(incidents: Incident[]): Uint32Array {
+  const all = incidents.filter(({ kind }) => kind !== 'copies');
   return all.length === 1
     ? all[0].rows
     : Uint32Array.from(new Set(all.flatMap(({ rows }) => [...rows]))).sort();
 }
+
+/** The test rows on which the predictions of the model called `name` are broken or, with null, the inputs. */
+export const rowsConcerned = (incidents: Incident[], name: string | null): Uint32Array =>
+  rowsOf(incidents.filter(({ model }) => model === name));
 
 /** Why no bound can be given, if a fault has changed cells. */
 export function brokenRowsObstacle(incidents: Incident[]): Status | null {
@@ -80,14 +82,9 @@ export function brokenRowsObstacle(incidents: Incident[]): Status | null {
   return incidents.some(({ kind }) => kind !== 'copies') ? { status: 'unavailable', reason } : null;
 }
 
-/** The leading model's broken rows are not vouched for. */
-export function withoutBrokenRows(supported: Uint8Array, incidents: Incident[], leader?: string): Uint8Array {
-  if (incidents.length === 0) return supported;
-  const flags = sharedUint8(supported.length);
-  flags.set(supported);
-  for (const name of [null, leader ?? null]) for (const row of rowsConcerned(incidents, name)) flags[row] = 0;
-  return flags;
-}
+/** Those on which the inputs are broken, or the predictions of the model called `name`. */
+export const brokenRowsOf = (incidents: Incident[], name: string | null): Uint32Array =>
+  rowsOf(incidents.filter(({ model }) => model === null || model === name));
 
 /** Sought only where the classes are evenly filled or something moved, as it is bound to after oversampling. */
 export async function oversamplingDoubts(

@@ -15,7 +15,7 @@ import { learningCurveOf, noLearningCurve } from '../theory/learning-curve';
 import { theorem2 } from '../theory/theorem-2';
 import { smallerFitsOf, wholeFitOf } from '../theory/whole-fit';
 import type { Forecaster } from './forecaster';
-import { brokenRowsObstacle, rowsConcerned } from './incidents';
+import { brokenRowsObstacle, brokenRowsOf } from './incidents';
 import { together } from './run';
 
 export const regression: Forecaster<RegressionForecast> = {
@@ -83,10 +83,9 @@ export const regression: Forecaster<RegressionForecast> = {
       : () => {
           const made = conformalIntervals({ ...study, y: study.labels, prediction, variance, unseenCost });
           // Nor do the training rows say how far a broken prediction is out.
-          for (const name of [null, forecast.model.name])
-            for (const row of rowsConcerned(batch.incidents, name))
-              if (!Number.isNaN(prediction.test[row]))
-                [made.lower[row], made.upper[row]] = [-Infinity, Infinity];
+          for (const row of brokenRowsOf(batch.incidents, forecast.model.name))
+            if (!Number.isNaN(prediction.test[row]))
+              [made.lower[row], made.upper[row]] = [-Infinity, Infinity];
           return made;
         };
     return { predictions: { value: prediction.test, intervals }, classes: null };

@@ -67,6 +67,8 @@ export interface ShiftReport extends Status {
   /** Inputs that separate the files but had no bearing on the target. Weights, support and models leave them out. */
   setAside: string[];
   tooFewRows: boolean;
+  /** Test rows whose inputs, or whose predictions by the leading model, a fault has changed. Absent with none. */
+  brokenRows?: number;
   unsupportedRows: number;
   /** How many would be unsupported by chance, judging by held-out training rows. */
   expectedUnsupportedRows: number;

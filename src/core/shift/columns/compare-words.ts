@@ -17,6 +17,8 @@ const WORD =
   /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]|(?<![\p{L}\d])\p{L}[\p{L}\p{M}]+(?![\p{L}\d])/gu;
 /** A word's count on each side is drawn towards the other's as if by this many texts. */
 const PRIOR_TEXTS = 5;
+/** A word that fewer texts hold is not named, since it may be one row's own. */
+const LEAST_NAMED = 5;
 
 /** Different texts from one side's rows. A repeated one would be its own evidence. */
 export function sampleTexts({ levels, codes }: CategoryColumn): PerSide<string[]> {
@@ -68,10 +70,14 @@ export const compareWords = defineTask(
       filled: perSide((side) => values[side].length),
       designEffect: { train: 1, test: 1 },
     });
-    const all = [...sharesOfWords(words)];
+    const all = [...sharesOfWords(words)].filter(
+      ([, own]) => own.train * words.train.length + own.test * words.test.length > LEAST_NAMED - 0.5,
+    );
+    const valueTest = { measure: 'words', effect, pValue } as const;
+    if (all.length === 0) return { valueTest, change: 'its words' };
     const [word, { train, test }] =
       all[indexOfMinimum(all.map(([, own]) => -Math.abs(own.test - own.train)))];
     const change = `"${word}" in ${formatPercent(Math.min(1, train))} → ${formatPercent(Math.min(1, test))} of the texts`;
-    return { valueTest: { measure: 'words', effect, pValue }, change };
+    return { valueTest, change };
   },
 );

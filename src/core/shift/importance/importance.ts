@@ -1,6 +1,6 @@
 // Permutation importance: how much the held-out loss rises when it is hidden. The responses are the target, and the
 // size of each model's errors, since a column may bear on the noise alone.
-import { type DataColumn, type Dataset, isNumeric } from '../../table/dataset';
+import { type DataColumn, isNumeric } from '../../table/dataset';
 import { type Folds, foldsOfRows } from '../../table/folds/folds';
 import type { Outcome, Prediction } from '../../table/outcome';
 import { pick, tabulate } from '../../numeric/buffers';
@@ -59,11 +59,19 @@ function cellsAt(column: DataColumn, rows: Uint32Array): Cells {
 }
 
 export interface ImportanceRequest {
-  columns: DataColumn[];
+  /** Names of inputs. */
+  columns: string[];
   /** Those of `columns` that are measured even if screening finds nothing in them. */
-  forced: DataColumn[];
+  forced: string[];
   /** Whether to measure the importance for the size of the errors too, which doubles the time. */
   onErrors: boolean;
+}
+
+/** No test row is read. */
+interface Training {
+  inputs: DataColumn[];
+  outcome: Outcome;
+  predictions: Prediction[];
   /** Of every training row. */
   folds: Folds;
   seed: number;
@@ -71,18 +79,17 @@ export interface ImportanceRequest {
 
 /** The importance of each of `request.columns`. */
 export async function measureImportance(
-  dataset: Dataset,
-  outcome: Outcome,
-  request: ImportanceRequest,
+  request: ImportanceRequest & Training,
   executor: Executor,
 ): Promise<ColumnImportance[]> {
-  const { seed } = request;
-  const inputs = dataset.inputs.toSorted((a, b) => (a.name < b.name ? -1 : 1));
-  const rows = sampleIndices(dataset.files.train.rows, MOST_ROWS, seededRandom(seed, 'worth rows'));
+  const { outcome, predictions, seed } = request;
+  const inputs = request.inputs.toSorted((a, b) => (a.name < b.name ? -1 : 1));
+  const placeOf = (name: string): number => inputs.findIndex((input) => input.name === name);
+  const rows = sampleIndices(outcome.labels.train.length, MOST_ROWS, seededRandom(seed, 'worth rows'));
   const problem: Problem = {
     columns: inputs.map((column) => cellsAt(column, rows)),
-    asked: request.columns.map((column) => inputs.indexOf(column)),
-    forced: request.forced.map((column) => inputs.indexOf(column)).sort((a, b) => a - b),
+    asked: request.columns.map(placeOf),
+    forced: request.forced.map(placeOf).sort((a, b) => a - b),
     folds: foldsOfRows(request.folds, rows),
     seed,
   };
@@ -93,7 +100,7 @@ export async function measureImportance(
   const classes = outcome.classes && classesToFit(labels, outcome.classes.names.length);
   const { y, scale } = standardised(labels);
   const targets = await measure(classes?.map((k) => labels.map((label) => Number(label === k))) ?? [y]);
-  const sizes = dataset.predictions.slice(0, MOST_MODELS).map((model) => errorSizes(model, outcome, rows));
+  const sizes = predictions.slice(0, MOST_MODELS).map((model) => errorSizes(model, outcome, rows));
   if (sizes.length === 0 && !classes)
     sizes.push(tabulate(y.length, (i) => Math.abs(y[i] - targets[0].known[i])));
   const responses = [

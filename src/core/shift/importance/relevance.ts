@@ -3,22 +3,23 @@ import type { DataColumn, Dataset } from '../../table/dataset';
 import type { Folds } from '../../table/folds/folds';
 import { sharedUint8 } from '../../numeric/buffers';
 import { sampleIndices, seededRandom } from '../../numeric/random';
-import type { Executor } from '../../runtime/executor';
 import { type PerSide, perSide, type Side } from '../../sides';
 import type { ColumnReport } from '../result';
 import { separatesFiles } from '../columns/separation';
 import { designEffects } from '../columns/units';
 import { findUnseenCells, type UnseenCells } from '../support/unseen';
-import { measureImportance, type ColumnImportance } from './importance';
+import type { ColumnImportance, ImportanceRequest } from './importance';
 
 export interface Relevance {
   /** They separate the files but have no importance. Largest shift first. */
   setAside: DataColumn[];
-  /** What the models see: not those, nor a category of no importance with many unseen cells. */
+  /** What the models see. */
   modelled: DataColumn[];
+  /** What the ridge sees: not a category of no importance with many unseen cells. */
+  encoded: DataColumn[];
   /** What the weights see: not a time that separates the files, nor a column with many unseen cells. */
   weighed: DataColumn[];
-  /** Inputs, not set aside, whose unseen gaps and levels cost nothing. */
+  /** Inputs whose unseen gaps and levels cost nothing. */
   unimportant: DataColumn[];
   /** For each test row, 1 if a weighed input holds an unseen gap or level; null if none does. */
   incomplete: Uint8Array | null;
@@ -113,6 +114,7 @@ export function allRelevant({ inputs }: Dataset): Relevance {
   return {
     setAside: [],
     modelled: inputs,
+    encoded: inputs,
     weighed: inputs,
     unimportant: [],
     incomplete: null,
@@ -120,33 +122,27 @@ export function allRelevant({ inputs }: Dataset): Relevance {
   };
 }
 
-/** `folds` are of every training row. No trees are fitted unless a column separates the files or has unseen cells. */
+/** `measure` is null with no target. It is not called unless a column separates the files or has unseen cells. */
 export async function findRelevance(
   dataset: Dataset,
   columns: ColumnReport[],
-  { folds, units, seed }: { folds: Folds; units: PerSide<Folds> | null; seed: number },
-  executor: Executor,
+  { units, seed }: { units: PerSide<Folds> | null; seed: number },
+  measure: ((request: ImportanceRequest) => Promise<ColumnImportance[]>) | null,
 ): Promise<Relevance> {
-  const { inputs, outcome, files, time } = dataset;
+  const { inputs, files, time } = dataset;
   const separators = findSeparators(dataset, columns, seed);
   const unseen = findUnseenCells(inputs);
   const withUnseen = unseen.map(({ column }) => column);
-  // A model has no answer for a new level, and would be unsure of those rows whatever the column is worth.
+  // A ridge has no answer for a new level, and would be unsure of those rows whatever the column is worth.
   const withNewLevels = unseen
     .filter((cells) => 'codes' in cells.column && exceedsChance(cells, files.test.rows))
     .flatMap(({ column, rows }) => (rows.length >= LEAST_UNSEEN * files.test.rows ? column : []));
   const mayGo = [...new Set([...separators.slice(0, MOST_MEASURED), ...withNewLevels])];
   const asked = [...new Set([...separators.slice(0, MOST_MEASURED), ...withUnseen])];
-  const forced = asked.slice(0, MOST_MEASURED);
+  const names = asked.map(({ name }) => name);
+  const request = { columns: names, forced: names.slice(0, MOST_MEASURED), onErrors: mayGo.length > 0 };
   const measured =
-    outcome && asked.length > 0 && files.train.rows >= FEWEST_ROWS
-      ? await measureImportance(
-          dataset,
-          outcome,
-          { columns: asked, forced, onErrors: mayGo.length > 0, folds, seed },
-          executor,
-        )
-      : [];
+    measure && asked.length > 0 && files.train.rows >= FEWEST_ROWS ? await measure(request) : [];
   const designEffectOf = designEffects(units);
   const importances = new Map(
     measured.map(({ cost, importance }, k) => {
@@ -159,11 +155,9 @@ export async function findRelevance(
   const gone = harmlessAmong(mayGo, importances);
   const setAside = gone.filter((column) => separators.includes(column));
   const unimportant = withUnseen.filter(
-    (column) =>
-      !setAside.includes(column) &&
-      (importances.get(column)?.importance ?? Infinity) <= NEGLIGIBLE_IMPORTANCE,
+    (column) => (importances.get(column)?.importance ?? Infinity) <= NEGLIGIBLE_IMPORTANCE,
   );
-  const modelled = inputs.filter((column) => !gone.includes(column));
+  const encoded = inputs.filter((column) => !gone.includes(column));
   const isSeparatingTime = (column: DataColumn): boolean =>
     column.name === time?.name && separators.includes(column);
   const remaining = unseen.filter(({ column }) => !gone.includes(column));
@@ -171,8 +165,9 @@ export async function findRelevance(
   const costly = remaining.filter(({ column }) => !unimportant.includes(column));
   return {
     setAside,
-    modelled,
-    weighed: modelled.filter((column) => !givenUp.includes(column) && !isSeparatingTime(column)),
+    modelled: inputs.filter((column) => !setAside.includes(column)),
+    encoded,
+    weighed: encoded.filter((column) => !givenUp.includes(column) && !isSeparatingTime(column)),
     unimportant,
     incomplete: marks,
     unseenCost: costOfRows(costly, importances, files.test.rows),

@@ -106,7 +106,7 @@ export async function checkSupport(
   };
   const [duplicates, ...byColumn] = await Promise.all([
     findDuplicates(dataset, executor),
-    ...[...new Set([...modelled, ...unimportant])].map(checkColumn),
+    ...modelled.map(checkColumn),
   ]);
 
   // The weights have mean 1, so that ΣW is the number of training rows.
