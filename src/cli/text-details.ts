@@ -26,7 +26,10 @@ export function everyMetricSections({ evaluations }: Report): string[][] {
   return [...new Set(evaluations.map(({ model }) => model))].map((model) =>
     section(
       `Every metric for ${modelName(model)}`,
-      evaluationTables(evaluations.filter((each) => each.model === model)),
+      evaluationTables(
+        evaluations.filter((each) => each.model === model),
+        true,
+      ),
     ),
   );
 }

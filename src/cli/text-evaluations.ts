@@ -24,13 +24,14 @@ const USUAL_METRICS: MetricId[] = [
 const CLASSES_SHOWN = 10;
 const LONGEST_RULE = 44;
 
-export function evaluationTables(evaluations: Evaluation[]): string[] {
+export function evaluationTables(evaluations: Evaluation[], details = false): string[] {
   const forecasts = evaluations.map(({ metric, train, forecast }) => [
     METRIC_BY_ID[metric].name,
     metricCell(metric, train),
     metricCell(metric, forecast.estimate),
     intervalCell(metric, forecast),
     metricCell(metric, forecast.planFor),
+    details ? intervalCell(metric, forecast.ifUnchanged ?? null) : '',
     forecast.reliable || forecast.estimate === null ? '' : 'unreliable',
   ]);
   const labelled = evaluations.filter(({ observed }) => observed !== null);
@@ -45,8 +46,12 @@ export function evaluationTables(evaluations: Evaluation[]): string[] {
   });
   const onRows = `on ${plural(labelled.at(0)?.observed?.rows ?? 0, 'labelled row')}`;
   return [
-    ...grid(['', 'training', 'forecast', '90% interval', 'plan for', ''], forecasts, [1, 2, 3, 4]),
-    ...grid(['', onRows, 'on all test rows', '90% interval'], measured, [1, 2, 3]),
+    ...grid(
+      ['', 'training', 'forecast', '90% range', 'plan for', 'if unchanged', ''],
+      forecasts,
+      [1, 2, 3, 4, 5],
+    ),
+    ...grid(['', onRows, 'on all test rows', '90% range'], measured, [1, 2, 3]),
   ];
 }
 
@@ -80,7 +85,7 @@ export function classesSection({ classes }: Report): string[] {
         'class',
         'training',
         observed ? 'observed' : source === 'forecast' ? source : 'with labels',
-        '90% interval',
+        '90% range',
       ],
       rows,
       [1, 2, 3],
@@ -103,7 +108,7 @@ export function comparisonSection({ comparison }: Report): string[] {
   ]);
   return section(
     'Models compared',
-    grid(['model', METRIC_BY_ID[metric].name, '90% interval', 'behind by', ''], rows, [1, 2, 3]),
+    grid(['model', METRIC_BY_ID[metric].name, '90% range', 'behind by', ''], rows, [1, 2, 3]),
   );
 }
 
@@ -133,7 +138,7 @@ export function slicesSections(report: Report, each: boolean): string[][] {
     );
     return section(
       `${capitalized(METRIC_BY_ID[metric].name)} for each ${quoteColumn(slices.at(0)?.column ?? '')}`,
-      grid(['value', 'test rows', 'training', sourceOf(report), '90% interval'], rows, [1, 2, 3, 4]),
+      grid(['value', 'test rows', 'training', sourceOf(report), '90% range'], rows, [1, 2, 3, 4]),
     );
   });
 }
@@ -150,7 +155,7 @@ export function segmentsSection(report: Report): string[] {
   ]);
   return section(
     `Segments to watch, by ${METRIC_BY_ID[metric].name}`,
-    grid(['segment', 'test rows', 'training', sourceOf(report), '90% interval'], rows, [1, 2, 3, 4]),
+    grid(['segment', 'test rows', 'training', sourceOf(report), '90% range'], rows, [1, 2, 3, 4]),
   );
 }
 

@@ -34,7 +34,7 @@ function Ranking({ comparison: { metric, models } }: { comparison: Comparison })
       purpose={
         models.every(({ low, high }) => low === high)
           ? 'Best first, as the labels show.'
-          : 'Best first, with 90% intervals. Differences are taken row by row, so they are surer than overlapping intervals suggest.'
+          : 'Best first, with 90% ranges. Differences are taken row by row, so they are surer than overlapping ranges suggest.'
       }
     >
       <MetricRanges

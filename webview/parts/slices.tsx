@@ -46,9 +46,9 @@ function Slices({ report: { slices = [], evaluations = [], lead, data } }: WithR
   );
   const basis = whole.combined
     ? whole.combined.low < whole.combined.high
-      ? 'Given the labels, with 90% intervals'
+      ? 'Given the labels, with 90% ranges'
       : 'Observed'
-    : 'Forecast, with 90% intervals';
+    : 'Forecast, with 90% ranges';
   return (
     <Topic
       title={`${metricTitle(metric)} of ${modelName(model)} for each ${quoteColumn(slices[0].column)}`}

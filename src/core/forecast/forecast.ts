@@ -61,10 +61,6 @@ export interface MetricForecast {
   residuals: Float64Array;
   /** The variance that one labelled test row has, on the working scale. */
   rowVariance: number;
-  /** The same forecast by other estimators. All models of a task list them in one order. */
-  alternatives: number[];
-  /** The estimate that trusts the weighted training rows alone: noisy, but with none of the others' bias. */
-  byWeights: number;
   /** The part of `sd` that no other model's forecast shares. */
   ownSd: number;
   /** The centre for some of the scored test rows. */
@@ -125,4 +121,8 @@ export function designEffect(terms: Float64Array, { by, unitOf, units }: Folds):
  */
 export function tailStretch(skewness: number): number {
   return 1 + (skewness * (2 * Z_90 ** 2 + 1)) / (6 * Z_90);
+}
+
+export function onWorkingScale(metric: Metric, value: number): number {
+  return metric.task === 'regression' && isOnLogScale(metric) ? Math.log(metric.toMeanLoss(value)) : value;
 }

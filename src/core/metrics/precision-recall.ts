@@ -26,7 +26,11 @@ export const specificity: ClassMetric = {
   ...confusionMetric(({ hits, actual, predicted }) => {
     const [others, falseAlarms] = [1 - actual, predicted - hits];
     if (!(others > ROUNDING)) return { value: NaN, byHits: 0, byActual: 0 };
-    return { value: 1 - falseAlarms / others, byHits: 1 / others, byActual: -falseAlarms / others ** 2 };
+    return {
+      value: Math.max(0, 1 - falseAlarms / others),
+      byHits: 1 / others,
+      byActual: -falseAlarms / others ** 2,
+    };
   }, positiveOrMacro),
 };
 

@@ -85,7 +85,9 @@ export function leadOf(
 
 /** What `mseUpper`, or the error rate's `upper`, is: a bound only where one of the three sets it. */
 export function upperName({ upperFrom }: { upperFrom?: BoundReport['upperFrom'] }): string {
-  return upperFrom === 'interval' ? 'Top of the 90% interval' : 'Tightest bound, with a margin for sampling';
+  return upperFrom === 'interval'
+    ? 'Top of the interval if unchanged'
+    : 'Tightest bound, with a margin for sampling';
 }
 
 /** Below this share of the labelled rows, a test that finds nothing speaks only for those that it could compare. */

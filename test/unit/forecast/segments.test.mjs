@@ -88,7 +88,6 @@ function simulate(seed, level, options = {}) {
     expected: scaled,
     scatter,
     logSd: Math.sqrt((2 * scatter) / rows),
-    logs: [],
   };
   return findSegments(problem, ({ holds, stretch, ...found }) => {
     const places = perSide((side) => indicesWhere(rows, (row) => holds(side, row)));

@@ -17,6 +17,7 @@ type Figure = Pick<Forecast, 'estimate'> & Partial<Pick<Forecast, 'low' | 'high'
 const COLUMNS: { title: string; figure: (evaluation: Evaluation) => Figure }[] = [
   { title: 'Training', figure: ({ train }) => ({ estimate: train }) },
   { title: 'Forecast', figure: ({ forecast }) => forecast },
+  { title: 'If unchanged', figure: ({ forecast }) => ({ estimate: null, ...forecast.ifUnchanged }) },
   { title: 'Plan for', figure: ({ forecast }) => ({ estimate: forecast.planFor }) },
   { title: 'Observed', figure: ({ observed }) => ({ estimate: observed?.value ?? null }) },
   { title: 'Combined', figure: ({ combined }) => combined ?? { estimate: null } },
@@ -25,6 +26,8 @@ const COLUMNS: { title: string; figure: (evaluation: Evaluation) => Figure }[] =
 function cellOf({ metric }: Evaluation, { estimate, low, high }: Figure): ComponentChildren {
   const text = (value: number | null | undefined): string =>
     figureText(value, (known) => formatMetric(metric, known));
+  if (estimate === null && typeof low === 'number')
+    return <div class="aside">{`${text(low)} to ${text(high)}`}</div>;
   return [text(estimate), low !== high && <div class="aside">{`${text(low)} to ${text(high)}`}</div>];
 }
 
@@ -37,7 +40,9 @@ export function MetricsTable({ evaluations, lead }: { evaluations: Evaluation[];
   const rows = METRICS.flatMap((metric) =>
     evaluations.filter((one) => one.model === model && one.metric === metric),
   );
-  const columns = COLUMNS.filter(({ figure }) => rows.some((row) => figure(row).estimate !== null));
+  const columns = COLUMNS.filter(({ figure }) =>
+    rows.some((row) => (figure(row).estimate ?? figure(row).low ?? null) !== null),
+  );
   const nameOf = ({ metric }: Evaluation): ComponentChildren => {
     if (metric === lead.metric) return <b>{metricTitle(metric)}</b>;
     if (!host || model !== lead.model) return metricTitle(metric);
@@ -50,7 +55,7 @@ export function MetricsTable({ evaluations, lead }: { evaluations: Evaluation[];
   return (
     <Topic
       title={`Every metric of ${modelName(model)}`}
-      purpose="Ranges are 90% intervals. The forecast reads no test labels."
+      purpose="With 90% ranges. The forecast reads no test labels, and allows for a relation that drifts."
     >
       {models.length > 1 && (
         <div class="fields wide screen-only">

@@ -17,7 +17,7 @@ export function forecastRange({ forecast, combined }: Evaluation): Range {
       <Icon level="caution" /> unreliable
     </>
   );
-  const note = forecast.reliable ? '90% interval' : unreliable;
+  const note = forecast.estimate === null ? 'not defined' : forecast.reliable ? '90% range' : unreliable;
   return { ...forecast, label: 'Forecast', note, tone: 'test', leads: !combined };
 }
 

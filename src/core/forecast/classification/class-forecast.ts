@@ -103,8 +103,6 @@ function metricForecast(metric: ClassMetric, problem: ClassProblem): MetricForec
     driftScale,
     residuals,
     rowVariance,
-    alternatives,
-    byWeights: centre - miss.value + weightedMean(residuals, weights),
     ownSd: 0,
     centreOn: (places) =>
       miss.value +

@@ -26,10 +26,8 @@ interface Context extends Pick<BoundInputs, 'weights' | 'obstacle'>, Pick<Predic
 const rate = (value: number | null): number | null => value && Math.min(1, value);
 
 /** The test rows' classes as far as they are known. */
-function testRowsOf({
-  forecast,
-  evidence: { labels },
-}: Evaluated<ClassForecast>): ClassRows & Pick<ClassesReport, 'source'> {
+function testRowsOf(leader: Evaluated<ClassForecast>): ClassRows & Pick<ClassesReport, 'source'> {
+  const [{ forecast }, { labels }] = [leader, leader.evidence];
   const { chances, scored, testRows } = forecast;
   if (labels?.known.rows.length === testRows)
     return {
@@ -39,7 +37,7 @@ function testRowsOf({
     };
   const rows = { scores: scored.test.scores, sampleWeights: scored.test.sampleWeight };
   return labels
-    ? { ...rows, truth: correctedChances(forecast, labels), source: 'combined' }
+    ? { ...rows, truth: correctedChances(leader, labels), source: 'combined' }
     : { ...rows, truth: chances.test, source: 'forecast' };
 }
 

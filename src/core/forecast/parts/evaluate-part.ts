@@ -2,8 +2,8 @@
 import { indicesWhere } from '../../numeric/buffers';
 import type { MetricId } from '../../options';
 import { type PerSide, perSide } from '../../sides';
-import { evaluate, type Evaluated, type Labels, withheldForecast } from '../evaluate';
-import type { ModelForecast } from '../forecast';
+import { evaluate, type Evaluated, type Evidence, type Labels, withheldForecast } from '../evaluate';
+import { isOnLogScale, type MetricForecast, type ModelForecast, onWorkingScale } from '../forecast';
 import { exactly } from '../labels/combine';
 import { labelledRows } from '../labels/labelled-rows';
 import type { Evaluation } from '../result';
@@ -37,6 +37,30 @@ function labelsWithin(study: Study, forecast: ModelForecast, known: KnownRows, w
   };
 }
 
+/** What the labels show of all the rows holds for a part too, give or take as much again, until its own labels speak. */
+function movedWith(part: MetricForecast, { forecast, evaluations }: Evaluated): MetricForecast {
+  const { metric, centre, sd, badSd, centreOn, termsOf } = part;
+  const k = forecast.metrics.findIndex((one) => one.metric.id === metric.id);
+  const move = onWorkingScale(metric, evaluations[k].combined?.estimate ?? NaN) - forecast.metrics[k].centre;
+  if (!Number.isFinite(move)) return part;
+  const [factor, offset] = isOnLogScale(metric) ? [Math.exp(move), 0] : [1, move];
+  return {
+    ...part,
+    centre: centre + move,
+    sd: Math.hypot(sd, move),
+    badSd: Math.hypot(badSd, move),
+    centreOn: (places) => centreOn(places) + move,
+    termsOf(labelled) {
+      const { actual, expected, variance } = termsOf(labelled);
+      return {
+        actual,
+        expected: expected.map((term) => factor * term + offset),
+        variance: variance.map((value) => factor ** 2 * value),
+      };
+    },
+  };
+}
+
 interface PartSettings {
   only?: MetricId;
   /** A factor on the interval's good side, for a part that was picked for looking bad. */
@@ -46,10 +70,11 @@ interface PartSettings {
 /** `rows` are among each side's rows used, ascending. */
 export function evaluatePart(
   study: Study,
-  { forecast: whole, training, evidence }: Evaluated,
+  evaluated: Evaluated,
   rows: PerSide<Uint32Array>,
   { only, stretch = 1 }: PartSettings = {},
 ): Evaluation[] {
+  const { forecast: whole, training, evidence } = evaluated;
   const { model, scored } = whole;
   const places = perSide((side) => positionsOf(rows[side], scored[side].rows));
   const testRows = rows.test.filter((row) => hasScore(model.scores.test, row)).length;
@@ -73,7 +98,24 @@ export function evaluatePart(
   }
   const part = whole.within({ places, testRows }, only);
   const forecast = { ...part, metrics: part.metrics.map((one) => ({ ...one, sd: stretch * one.sd })) };
-  const labels =
-    evidence.labels && known?.rows.length ? labelsWithin(study, forecast, known, evidence.labels) : null;
-  return evaluate(forecast, trained, { ...evidence, labels });
+  const evaluatedAs = (own: ModelForecast, { labels }: Pick<Evidence, 'labels'>): Evaluation[] =>
+    evaluate(own, trained, {
+      ...evidence,
+      labels: labels && known?.rows.length ? labelsWithin(study, own, known, labels) : null,
+    });
+  if (!evidence.labels || known?.rows.length === testRows) return evaluatedAs(forecast, evidence);
+  const moved = evaluatedAs(
+    { ...part, metrics: part.metrics.map((one) => movedWith(one, evaluated)) },
+    evidence,
+  );
+  return evaluatedAs(forecast, { labels: null }).map((evaluation, k) => {
+    const { observed, combined, forecast: range } = moved[k];
+    const { estimate, low, high, planFor } = range;
+    const isRange = estimate !== null && low !== null && high !== null && planFor !== null;
+    return {
+      ...evaluation,
+      observed,
+      combined: combined ?? (isRange ? { estimate, low, high, planFor } : null),
+    };
+  });
 }

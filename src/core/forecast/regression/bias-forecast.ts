@@ -47,8 +47,6 @@ export function biasForecast(
     driftScale: DRIFT_SCALE * rmse,
     residuals: misses.map((value, i) => value * masses.train[i]),
     rowVariance,
-    alternatives: [],
-    byWeights,
     ownSd,
     centreOn,
     termsOf(labelled) {

@@ -1,7 +1,6 @@
 // A loss forecast for some of the rows, or for rows that count unequally.
-import { meanOf } from '../../metrics/row-weights';
 import { pick } from '../../numeric/buffers';
-import { dot, effectiveRows, mean, weightedMean } from '../../numeric/summary';
+import { dot, effectiveRows, weightedMean } from '../../numeric/summary';
 import { perSide } from '../../sides';
 import { designEffect, type Part } from '../forecast';
 import { meanMiss, PART_LOG_SD, shrunk } from '../parts/local-miss';
@@ -51,12 +50,10 @@ export function localLoss(
     chance(forecast.expected.test, whole.testRows);
   const surprises = loss.map((value, i) => value - expected.train[i]);
   const added = miss.variance + Math.log1p(designEffect(surprises, own.folds) * Math.max(0, fewer || 0));
-  const move = Math.log(meanOf(expected.test, own.test.sampleWeight) / mean(forecast.expected.test)) || 0;
   return {
     ...forecast,
     loss,
     expected,
     logSd: Math.sqrt(forecast.logSd ** 2 + added),
-    logs: forecast.logs.map((log) => log + move),
   };
 }

@@ -19,8 +19,6 @@ export interface LossForecast {
   ownSd: number;
   /** The squared coefficient of variation of a row's loss about its expected one. */
   scatter: number;
-  /** The logarithm of each loss model's own forecast. */
-  logs: number[];
 }
 
 /** The sample's rows, and what the whole files add to them. */
@@ -152,11 +150,11 @@ export function forecastLoss(whole: LossSetting, models: LossEstimate[], power: 
   const bias = whole.variance ? UNSEEN_BIAS.spread * mean(whole.beyond) : 0;
   const ownSd = (power / 2) * Math.hypot(bias, Math.min(MOST_OPTIMISM_SD, Math.log(whole.optimism) / 2));
   const logSd = Math.sqrt(logVariance + variance(logs) + ownSd ** 2 + unseen ** 2);
-  return { loss, expected, logSd, tailSd, ownSd, scatter, logs };
+  return { loss, expected, logSd, tailSd, ownSd, scatter };
 }
 
 /** For a model that makes no error on any training row. */
 export function noLoss({ residuals, beyond }: LossSetting): LossForecast {
   const expected = { train: residuals.map(() => 0), test: beyond.map(() => 0) };
-  return { loss: expected.train, expected, logSd: 0, tailSd: 0, ownSd: 0, scatter: 0, logs: [] };
+  return { loss: expected.train, expected, logSd: 0, tailSd: 0, ownSd: 0, scatter: 0 };
 }

@@ -113,13 +113,6 @@ export function lossMetricForecast(
     driftScale: metric.power / 2,
     residuals: loss.map((value, i) => (masses.train[i] * (value - expected.train[i])) / meanLoss || 0),
     rowVariance: (scatter + unitScatter) * weightedMean(masses.test, masses.test),
-    alternatives: forecast.logs.map((log) => log - Math.log(unit)),
-    byWeights: Math.log(
-      weightedMean(
-        loss,
-        train.weight.map((weight, i) => weight * masses.train[i]),
-      ) / unit,
-    ),
     ownSd: forecast.ownSd,
     centreOn,
     termsOf(labelled) {

@@ -41,6 +41,5 @@ export function pricedLoss(sound: LossForecast, { moves, bias, variance }: Harm,
     logSd: Math.hypot(kept * sound.logSd, priceSd),
     tailSd: kept * sound.tailSd,
     ownSd: Math.hypot(kept * sound.ownSd, priceSd),
-    logs: sound.logs.map((log) => log + rise),
   };
 }
