@@ -5,6 +5,7 @@ import { formatMetric, METRIC_BY_ID } from '../metrics/catalog';
 import type { MetricId } from '../options';
 import type { BatchRecord, Fault } from './history';
 import type { Alert } from './report';
+import type { SeenRise } from './seen-rise';
 import { labelledNear } from './series';
 import { faultKey, lossFigure, type Stream } from './stream';
 import { lossOf } from './worse';
@@ -66,7 +67,13 @@ export function basisOf(stream: Stream, at: number, horizon: number): string {
   return `That is a forecast from its inputs, corrected by the labels of ${listWords(names, 2)}.`;
 }
 
-function performanceAlert(stream: Stream, at: number, horizon: number, asked?: MetricId): Alert[] {
+interface Wording {
+  /** The metric that the user asked for. */
+  asked: MetricId | undefined;
+  seen: SeenRise | null;
+}
+
+function performanceAlert(stream: Stream, at: number, horizon: number, { asked, seen }: Wording): Alert[] {
   const [subject, lead, batch] = [stream.subjectOf(at), stream.lead(at, asked), stream.history.batches[at]];
   if (!subject || !lead || !stream.isWorse(at, horizon)) return [];
   const loss = lossFigure(subject);
@@ -79,24 +86,27 @@ function performanceAlert(stream: Stream, at: number, horizon: number, asked?: M
   const lossName = subject.task === 'regression' ? 'MSE' : 'error rate';
   const since = worseSince(stream, at, horizon);
   const broken = batch.faults.flatMap(({ columns }) => columns);
-  const columns = [...new Set(broken.length > 0 ? broken : batch.shift?.columns)].slice(0, NAMED_COLUMNS);
-  const segment = batch.faults.length > 0 ? null : batch.segment;
+  const named = [...new Set(broken.length > 0 ? broken : batch.shift?.columns)].slice(0, NAMED_COLUMNS);
+  const [shownIn, expectedIn] = batch.faults.length > 0 ? [null, null] : [seen, batch.segment];
   const sentences = [
     `The model ${range.low === range.high ? 'is' : 'is probably'} worse${since === batch.name ? '' : `, since ${since}`}: in ${batch.name} its ${figurePhrase(shown.metric, range)}, against ${formatMetric(shown.metric, reference)} on the reference.`,
     before > 0 &&
       `That is ${formatNumber(now / before)} times the ${lossName}, and the tolerance is ${stream.tolerance}.`,
-    columns.length > 0 &&
-      `${broken.length > 0 ? 'The fault is in' : 'The inputs moved most in'} ${listColumns(columns)}.`,
+    named.length > 0 &&
+      `${broken.length > 0 ? 'The fault is in' : 'The inputs moved most in'} ${listColumns(named)}.`,
     batch.shift?.detected === false &&
       batch.faults.length === 0 &&
-      'The inputs have not moved, so their relation to the target has.',
-    segment !== null && `The largest rise is expected where ${segment}.`,
+      'No shift was found in the inputs, so their relation to the target seems to have changed.',
+    shownIn
+      ? `The latest labels show the rise most ${shownIn.rule === null ? `in one level of ${listColumns([shownIn.column])}` : `where ${shownIn.rule}`}.`
+      : expectedIn !== null && `The largest rise is expected where ${expectedIn}.`,
   ];
+  const columns = [...new Set([...(shownIn ? [shownIn.column] : []), ...named])];
+  const segment = shownIn ? shownIn.rule : expectedIn;
   return [{ kind: 'performance', message: sentences.filter(Boolean).join(' '), since, columns, segment }];
 }
 
-/** `asked` is the metric to word them in. */
-export function alertsOf(stream: Stream, at: number, horizon: number, asked?: MetricId): Alert[] {
+export function alertsOf(stream: Stream, at: number, horizon: number, wording: Wording): Alert[] {
   const isRead = stream.history.batches[at].unreadable === null;
-  return [...dataAlerts(stream, at), ...(isRead ? performanceAlert(stream, at, horizon, asked) : [])];
+  return [...dataAlerts(stream, at), ...(isRead ? performanceAlert(stream, at, horizon, wording) : [])];
 }

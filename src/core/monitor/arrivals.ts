@@ -4,6 +4,8 @@ import type { MetricId } from '../options';
 import { alertsOf } from './alerts';
 import type { HistoryStore } from './history';
 import { recentLossRise } from './recent-loss';
+import type { Alert } from './report';
+import { type LevelNamer, seenRise } from './seen-rise';
 import { basisOfLabels, labelledNear } from './series';
 import type { Stream } from './stream';
 
@@ -29,13 +31,24 @@ async function addRefits(store: HistoryStore, stream: Stream, at: number, horizo
   }
 }
 
-/** Judges each batch that has just come, with the labels that are `delay` batches old or more. */
-export async function judgeArrivals(
-  store: HistoryStore,
-  stream: Stream,
-  delay: number,
-  asked?: MetricId,
-): Promise<void> {
+interface Judging {
+  store: HistoryStore;
+  stream: Stream;
+  /** Only the labels that are so many batches old, or more, may be seen. */
+  delay: number;
+  asked: MetricId | undefined;
+  nameLevel: LevelNamer;
+}
+
+export async function alertsNow({ store, stream, delay, asked, nameLevel }: Judging, at: number): Promise<Alert[]> {
+  const horizon = at - delay;
+  const seen = stream.isWorse(at, horizon) ? await seenRise(store, horizon, nameLevel) : null;
+  return alertsOf(stream, at, horizon, { asked, seen });
+}
+
+/** Judges each batch that has just come. */
+export async function judgeArrivals(judging: Judging): Promise<void> {
+  const { store, stream, delay } = judging;
   for (const [at, batch] of store.history.batches.entries()) {
     // A file that could not be read at first keeps that alert beside its new ones.
     const isNew = batch.alerts === null || batch.figures.at(0)?.first === null;
@@ -43,6 +56,6 @@ export async function judgeArrivals(
     for (const figure of batch.figures) figure.first ??= stream.range(at, figure, at - delay);
     for (const slice of batch.slices)
       for (const figure of slice.figures) figure.first ??= stream.range(at, figure, at - delay, slice);
-    if (isNew) batch.alerts = [...(batch.alerts ?? []), ...alertsOf(stream, at, at - delay, asked)];
+    if (isNew) batch.alerts = [...(batch.alerts ?? []), ...(await alertsNow(judging, at))];
   }
 }

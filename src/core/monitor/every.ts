@@ -8,6 +8,7 @@ import { Table } from '../formats/table';
 import type { ReadContext } from '../formats/table-source';
 import { countOf } from '../formats/tally';
 import { pick } from '../numeric/buffers';
+import { sheetOf } from '../options';
 import { InputError } from '../runtime/errors';
 import { CALENDAR } from '../shift/windows/windows';
 import { requireNamed } from '../table/columns/lookup';
@@ -61,10 +62,11 @@ async function timesOf(
 export async function cutTable(
   source: Source,
   every: NonNullable<MonitorOptions['every']>,
-  { testFormat, sheet, missing, time }: MonitorOptions,
+  options: MonitorOptions,
   context: ReadContext & { cellLimit?: number },
 ): Promise<Stretch[]> {
-  const table = await Table.read(source, testFormat, { ...context, sheet, missing });
+  const { testFormat, missing, time } = options;
+  const table = await Table.read(source, testFormat, { ...context, sheet: sheetOf(options, 'test'), missing });
   const names = uniqueNames(table.head.headings);
   const times = typeof every === 'number' ? null : await timesOf(table, names, time, context);
   const unit =

@@ -24,7 +24,7 @@ export function sampleInputs(
   side: Side,
   seed: number,
 ): Columns & { row: Float64Array } {
-  const kept = inputs.filter(({ name }) => name !== time?.name);
+  const kept = inputs.filter(({ name, type }) => name !== time?.name && type !== 'date');
   const count = Math.round(ROWS[side] * clamp(MOST_COLUMNS / kept.length, LEAST_SHARE, 1));
   const rows = sampleIndices(files[side].rows, count, seededRandom(seed, 'kept inputs'));
   const columns = kept.map((column) => {

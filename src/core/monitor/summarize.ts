@@ -2,13 +2,13 @@
 import type { Interval } from '../forecast/result';
 import { listWords, plural } from '../format';
 import { METRIC_BY_ID } from '../metrics/catalog';
-import { alertsOf } from './alerts';
 import { exactNotes } from './exact';
 import { checkMonitor } from './gate';
 import type { Figure, History, PeriodRecord, SliceRecord, Yardstick } from './history';
 import type { MonitorOptions } from './options';
 import { MOST_COLUMNS } from './record';
 import type {
+  Alert,
   BatchEvaluation,
   BatchReport,
   ColumnHistory,
@@ -16,7 +16,7 @@ import type {
   MonitorReport,
   Period,
 } from './report';
-import { findFigure, lossFigure, Stream } from './stream';
+import { findFigure, lossFigure, type Stream } from './stream';
 import { verdictOf } from './verdict';
 import { lossOf } from './worse';
 
@@ -150,10 +150,10 @@ function notesOf({ batches, labelFiles, waiting }: History): MonitorNote[] {
   ];
 }
 
-/** `notes` are those of this run alone. */
-export function summarize(history: History, options: MonitorOptions, notes: MonitorNote[]): MonitorReport {
+/** `alerts` are those that stand, and `notes` those of this run alone. */
+export function summarize(stream: Stream, options: MonitorOptions, alerts: Alert[], notes: MonitorNote[]): MonitorReport {
   const { tolerance, labelDelay = null, metric, failOn } = options;
-  const stream = new Stream(history, tolerance);
+  const { history } = stream;
   const at = history.batches.length - 1;
   const horizon = at - (labelDelay ?? 0);
   const subject = at < 0 ? null : stream.subjectOf(at);
@@ -163,7 +163,7 @@ export function summarize(history: History, options: MonitorOptions, notes: Moni
     lead: at < 0 ? null : stream.lead(at, metric),
     tolerance,
     labelDelay,
-    alerts: at < 0 ? [] : alertsOf(stream, at, horizon, metric),
+    alerts,
     retraining: history.retraining?.advice ?? null,
     notes: [...notes, ...notesOf(history)],
   };

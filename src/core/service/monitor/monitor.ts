@@ -1,6 +1,6 @@
 // One run of a monitor: new batches, new labels, what is first said of each batch, and the report.
 import { hint } from '../../findings';
-import { judgeArrivals } from '../../monitor/arrivals';
+import { alertsNow, judgeArrivals } from '../../monitor/arrivals';
 import type { Feed } from '../../monitor/feed';
 import type { HistoryStore } from '../../monitor/history';
 import { dropOldInputs, recentLabelled } from '../../monitor/inputs';
@@ -13,6 +13,7 @@ import { StageCache } from '../../runtime/cache';
 import { InputError } from '../../runtime/errors';
 import { cancellable, inlineExecutor } from '../../runtime/executor';
 import type { RunContext } from '../analysis';
+import { levelNamer } from './level-names';
 import type { Session } from './session';
 import { takeBatches } from './take-batches';
 import { takeLabels } from './take-labels';
@@ -49,22 +50,20 @@ export async function runMonitor(
   const { history } = store;
   await takeBatches(session);
   const period = history.periods.at(-1);
-  if (period) {
-    if (
-      !period.subject &&
-      options.target !== null &&
-      feed.labels.length > 0 &&
-      history.batches.at(-1)?.doubts.length === 0
-    )
-      throw new InputError('There are labels, but no target: name it.', { hints: [hint('target')] });
-    await takeLabels(session);
-    const [stream, delay] = [new Stream(history, options.tolerance), options.labelDelay ?? 0];
-    await judgeArrivals(store, stream, delay, options.metric);
-    const horizon = history.batches.length - 1 - delay;
-    await advise(session, stream, horizon);
-    dropOldInputs(history, horizon);
-    await store.commit();
-  }
+  const hasNoTarget = period?.subject === null && history.batches.at(-1)?.doubts.length === 0;
+  if (hasNoTarget && options.target !== null && feed.labels.length > 0)
+    throw new InputError('There are labels, but no target: name it.', { hints: [hint('target')] });
+  await takeLabels(session);
+  const stream = new Stream(history, options.tolerance);
+  if (!period) return summarize(stream, options, [], session.notes);
+
+  const [newest, delay] = [history.batches.length - 1, options.labelDelay ?? 0];
+  const judging = { store, stream, delay, asked: options.metric, nameLevel: levelNamer(session) };
+  await judgeArrivals(judging);
+  const alerts = await alertsNow(judging, newest);
+  await advise(session, stream, newest - delay);
+  dropOldInputs(history, newest - delay);
+  await store.commit();
   context.onProgress?.({ label: 'Done', fraction: 1 });
-  return summarize(history, options, session.notes);
+  return summarize(stream, options, alerts, session.notes);
 }

@@ -99,6 +99,9 @@ async function fill(
   });
   const { dataset, forecasted } = assessed;
   const found = foundIn(assessed);
+  // What was said of an earlier content would otherwise be lost.
+  if (found.figures.length === 0 && batch.figures.length > 0)
+    throw new InputError(found.doubts.at(0)?.reason ?? 'It has no forecast.');
   const rows = forecasted && (await rowsOf(dataset, forecasted));
   keepFirst(found.figures, batch.figures);
   for (const { column, value, figures } of found.slices)
