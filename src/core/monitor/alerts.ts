@@ -61,10 +61,12 @@ export function basisOf(stream: Stream, at: number, horizon: number): string {
   const [subject, { batches }] = [stream.subjectOf(at), stream.history];
   const series = subject && stream.seriesOf(at, lossFigure(subject));
   const near = series ? labelledNear(series, at, horizon) : [];
-  if (near.length === 0) return 'That is a forecast from its inputs alone, with no labels to correct it.';
-  if (near[0].index === at && near[0].labelled.rows === near[0].rows) return 'Every row of it has its label.';
+  if (near.length === 0)
+    return "The figure is a forecast from the batch's inputs alone, with no labels to correct it.";
+  if (near[0].index === at && near[0].labelled.rows === near[0].rows)
+    return 'Every row of the batch has its label.';
   const names = near.map(({ index }) => batches[index].name);
-  return `That is a forecast from its inputs, corrected by the labels of ${listWords(names, 2)}.`;
+  return `The figure is a forecast from the batch's inputs, corrected by the labels of ${listWords(names, 2)}.`;
 }
 
 interface Wording {

@@ -40,7 +40,10 @@ interface Judging {
   nameLevel: LevelNamer;
 }
 
-export async function alertsNow({ store, stream, delay, asked, nameLevel }: Judging, at: number): Promise<Alert[]> {
+export async function alertsNow(
+  { store, stream, delay, asked, nameLevel }: Judging,
+  at: number,
+): Promise<Alert[]> {
   const horizon = at - delay;
   const seen = stream.isWorse(at, horizon) ? await seenRise(store, horizon, nameLevel) : null;
   return alertsOf(stream, at, horizon, { asked, seen });

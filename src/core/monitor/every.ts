@@ -66,7 +66,11 @@ export async function cutTable(
   context: ReadContext & { cellLimit?: number },
 ): Promise<Stretch[]> {
   const { testFormat, missing, time } = options;
-  const table = await Table.read(source, testFormat, { ...context, sheet: sheetOf(options, 'test'), missing });
+  const table = await Table.read(source, testFormat, {
+    ...context,
+    sheet: sheetOf(options, 'test'),
+    missing,
+  });
   const names = uniqueNames(table.head.headings);
   const times = typeof every === 'number' ? null : await timesOf(table, names, time, context);
   const unit =

@@ -33,7 +33,9 @@ interface Cut {
 /** For a number, in the logarithm, so that no few rows decide. */
 function excessOf({ labels, scores, rule, expectedLoss }: ScoredExamples): Float64Array {
   if (scores.cols === 1)
-    return lossesOf('regression', labels, scores.data).map((loss, i) => Math.log1p(loss / expectedLoss[i]) || 0);
+    return lossesOf('regression', labels, scores.data).map(
+      (loss, i) => Math.log1p(loss / expectedLoss[i]) || 0,
+    );
   const { predicted } = classify(scores, rule);
   return labels.map((label, i) => Number(label !== predicted[i]) - expectedLoss[i]);
 }
@@ -46,14 +48,25 @@ function cutsOf(name: string, cells: Float64Array): Cut[] {
   }
   if (!name.startsWith(NUMBER) || sorted.length === 0) return [];
   // Only as many digits as tell it from the other deciles, so that the rule reads well and gives away no row's value.
-  const step = 10 ** Math.floor(Math.log10((sorted[Math.floor(0.9 * sorted.length)] - sorted[Math.floor(0.1 * sorted.length)]) / 10 || 1));
-  const values = DECILES.map((share) => +(step * Math.round(sorted[Math.floor(share * sorted.length)] / step)).toPrecision(12));
-  return [...new Set(values)].flatMap((value) => (['≤', '>'] as const).map((operator) => ({ name, operator, value })));
+  const step =
+    10 **
+    Math.floor(
+      Math.log10(
+        (sorted[Math.floor(0.9 * sorted.length)] - sorted[Math.floor(0.1 * sorted.length)]) / 10 || 1,
+      ),
+    );
+  const values = DECILES.map(
+    (share) => +(step * Math.round(sorted[Math.floor(share * sorted.length)] / step)).toPrecision(12),
+  );
+  return [...new Set(values)].flatMap((value) =>
+    (['≤', '>'] as const).map((operator) => ({ name, operator, value })),
+  );
 }
 
 /** The two-sample z of the rows within the cut against the rest; 0 where they are too few or too many. */
 function strengthOf({ operator, value }: Cut, cells: Float64Array, excess: Float64Array): number {
-  const holds = (cell: number): boolean => (operator === '=' ? cell === value : operator === '≤' ? cell <= value : cell > value);
+  const holds = (cell: number): boolean =>
+    operator === '=' ? cell === value : operator === '≤' ? cell <= value : cell > value;
   const [inside, rest] = [true, false].map((side) => excess.filter((_, i) => holds(cells[i]) === side));
   if (inside.length < LEAST_ROWS || inside.length > MOST_SHARE * excess.length) return 0;
   const spread = Math.max(variance(inside), variance(excess)) / inside.length + variance(rest) / rest.length;
@@ -61,7 +74,11 @@ function strengthOf({ operator, value }: Cut, cells: Float64Array, excess: Float
 }
 
 /** By the labels of the batches up to `horizon`. Null where the rise is about even. */
-export async function seenRise(store: HistoryStore, horizon: number, nameLevel: LevelNamer): Promise<SeenRise | null> {
+export async function seenRise(
+  store: HistoryStore,
+  horizon: number,
+  nameLevel: LevelNamer,
+): Promise<SeenRise | null> {
   const subject = store.history.periods.at(-1)?.subject;
   const recent = recentLabelled(store.history, horizon).slice(-BATCHES);
   if (!subject || recent.length === 0) return null;
@@ -75,5 +92,8 @@ export async function seenRise(store: HistoryStore, horizon: number, nameLevel: 
   if (!best || tried.length * normalTail(best.strength) > SIGNIFICANCE) return null;
   const column = best.name.slice(best.name.indexOf(':') + 1);
   const value = best.operator === '=' ? await nameLevel(column, best.value) : formatNumber(best.value, 12);
-  return { column, rule: value === null ? null : `${quoteColumn(column)} ${best.operator} ${value.replaceAll('`', "'")}` };
+  return {
+    column,
+    rule: value === null ? null : `${quoteColumn(column)} ${best.operator} ${value.replaceAll('`', "'")}`,
+  };
 }

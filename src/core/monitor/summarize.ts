@@ -151,7 +151,12 @@ function notesOf({ batches, labelFiles, waiting }: History): MonitorNote[] {
 }
 
 /** `alerts` are those that stand, and `notes` those of this run alone. */
-export function summarize(stream: Stream, options: MonitorOptions, alerts: Alert[], notes: MonitorNote[]): MonitorReport {
+export function summarize(
+  stream: Stream,
+  options: MonitorOptions,
+  alerts: Alert[],
+  notes: MonitorNote[],
+): MonitorReport {
   const { tolerance, labelDelay = null, metric, failOn } = options;
   const { history } = stream;
   const at = history.batches.length - 1;

@@ -4,7 +4,7 @@ import { afterEach, describe, expect, test, vi } from 'vitest';
 import { inlineExecutor } from '../../../src/core/runtime/executor';
 import { Service } from '../../../src/node/service';
 import { scratchFolders } from '../../support/scratch.mjs';
-import { put, streamFiles } from '../../support/stream.mjs';
+import { put, serviceRows, streamFiles } from '../../support/stream.mjs';
 import { anywhere, monitorIn, only } from './run.mjs';
 
 /** Called before each change that the history makes on disk. */
@@ -112,4 +112,27 @@ describe('a folder that is no sound history is refused, and left as it is', () =
     await expect(resume(folder)).rejects.toThrow('holds other files, such as train.py');
     expect(existsSync(join(folder, 'h/.gitignore'))).toBe(false);
   });
+});
+
+test('a history of version 1 opens whole, and goes on', async () => {
+  const fixture = new URL('fixtures/history-1', import.meta.url);
+  const stored = JSON.parse(
+    readFileSync(new URL('fixtures/history-1/history.json', import.meta.url), 'utf8'),
+  );
+  // It has batches 1 and 2, the labels of the first, and ten labels of the third.
+  const folder = folderWith(
+    only(streamFiles([{}, {}, {}], { rows: 40, referenceRows: 100 }), /reference|labels.02|batches.03/),
+  );
+  cpSync(fixture, join(folder, 'h'), { recursive: true });
+  const { batches, periods } = await monitorIn(folder, { history: 'h' });
+  expect([periods.length, ...batches.map(({ labelledRows }) => labelledRows)]).toEqual([1, 40, 40, 10]);
+  stored.batches.forEach(({ alerts, figures }, at) => {
+    expect(batches[at].alerts).toEqual(alerts);
+    figures.forEach(({ first }, k) =>
+      expect(batches[at].evaluations[k].first.estimate).toBeCloseTo(first.estimate, 4),
+    );
+  });
+  expect(batches[0].alerts).toHaveLength(1);
+  const errors = serviceRows(2, 40).map(({ p, y }) => (p - y) ** 2);
+  expect(batches[1].evaluations[0].observed).toBeCloseTo(errors.reduce((a, b) => a + b) / 40, 10);
 });

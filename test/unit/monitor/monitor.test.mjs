@@ -332,26 +332,37 @@ test.each([
   [({ kind }) => kind === 'cobalt', /^`kind` = cobalt$/],
   [({ b }) => b > 0.5, /^`b` > 0\.[456]$/],
   [() => true, /^null$/],
-])('an alert names the segment where the labels show the rise, if there is one: %#', async (isHit, segment) => {
-  const files = streamFiles([{}, {}], { rows: 300 });
-  const hit = (row) => (isHit(row) ? { ...row, y: Number(row.y) + 3 } : row);
-  files['labels/02.csv'] = labelsCsv(serviceRows(2, 300).map(hit));
-  const { alerts } = await monitorIn(folderWith(only(files, /reference|02/)));
-  expect(alerts.map((alert) => String(alert.segment))).toEqual([expect.stringMatching(segment)]);
-});
+])(
+  'an alert names the segment where the labels show the rise, if there is one: %#',
+  async (isHit, segment) => {
+    const files = streamFiles([{}, {}], { rows: 300 });
+    const hit = (row) => (isHit(row) ? { ...row, y: Number(row.y) + 3 } : row);
+    files['labels/02.csv'] = labelsCsv(serviceRows(2, 300).map(hit));
+    const { alerts } = await monitorIn(folderWith(only(files, /reference|02/)));
+    expect(alerts.map((alert) => String(alert.segment))).toEqual([expect.stringMatching(segment)]);
+  },
+);
 
 test("the user's own metric, sample weights and slices are measured on the labels", async () => {
-  const rowsOf = (batch) => serviceRows(batch, 200, { classes: true }).map((row, i) => ({ ...row, w: 1 + (i % 3) }));
-  const files = { 'reference.csv': csvOf(rowsOf(0)), 'labels/all.csv': labelsCsv([...rowsOf(1), ...rowsOf(2).slice(0, 50)]) };
+  const rowsOf = (batch) =>
+    serviceRows(batch, 200, { classes: true }).map((row, i) => ({ ...row, w: 1 + (i % 3) }));
+  const files = {
+    'reference.csv': csvOf(rowsOf(0)),
+    'labels/all.csv': labelsCsv([...rowsOf(1), ...rowsOf(2).slice(0, 50)]),
+  };
   for (const batch of [1, 2]) files[`batches/${batch}.csv`] = batchCsv(rowsOf(batch));
   const options = { metric: 'cost', cost: 'fp=5,fn=100', sampleWeight: 'w', by: 'kind' };
   const report = await monitorIn(folderWith(files), options);
   const price = ({ p, y }) => (p > 0.5 ? (y === 'no' ? 5 : 0) : y === 'yes' ? 100 : 0);
-  const costOf = (rows) => rows.reduce((total, row) => total + row.w * price(row), 0) / rows.reduce((total, { w }) => total + w, 0);
+  const costOf = (rows) =>
+    rows.reduce((total, row) => total + row.w * price(row), 0) / rows.reduce((total, { w }) => total + w, 0);
   const [whole, partly] = report.batches;
   expect(leadOf(report, whole).now.estimate).toBeCloseTo(costOf(rowsOf(1)), 10);
   const cobalt = whole.slices.find(({ value }) => value === 'cobalt');
-  expect(leadOf(report, cobalt).observed).toBeCloseTo(costOf(rowsOf(1).filter(({ kind }) => kind === 'cobalt')), 10);
+  expect(leadOf(report, cobalt).observed).toBeCloseTo(
+    costOf(rowsOf(1).filter(({ kind }) => kind === 'cobalt')),
+    10,
+  );
   const { low, high } = leadOf(report, partly).now;
   expect(low < costOf(rowsOf(2)) && costOf(rowsOf(2)) < high).toBe(true);
 });

@@ -10,7 +10,9 @@ export function levelNamer({ feed, options, context: { executor } }: Session): L
   const settings = { executor, sheet: sheetOf(options, 'train'), cellLimit: feed.cellLimit };
   let reading: Promise<Table> | undefined;
   return async (column, hash) => {
-    const table = await (reading ??= feed.reference.open().then((source) => Table.read(source, options.trainFormat, settings)));
+    const table = await (reading ??= feed.reference
+      .open()
+      .then((source) => Table.read(source, options.trainFormat, settings)));
     const index = uniqueNames(table.head.headings).indexOf(column);
     const cells = index < 0 ? [] : await table.verbatim(index, settings);
     return [...new Set(cells)].map((cell) => cell.trim()).find((level) => hashOf(level) === hash) ?? null;
