@@ -17,8 +17,9 @@ def regression():
 
 
 @pytest.fixture(scope="session")
-def classification():
+def classification(tmp_path_factory):
     train, test = customers(500, 1), customers(200, 2, shift=0.5)
     test.index += 1000
-    report = covshift.analyze(train, test.drop(columns="churn"), target="churn", prediction="p")
-    return train, test, report
+    out = tmp_path_factory.mktemp("out")
+    report = covshift.analyze(train, test.drop(columns="churn"), target="churn", prediction="p", out=out)
+    return train, test, report, out

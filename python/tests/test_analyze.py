@@ -86,9 +86,11 @@ def test_predict_equals_the_command(regression, exported, tmp_path):
 
 
 def test_classes_come_back_in_the_targets_type(classification):
-    _, test, report = classification
+    _, test, report, out = classification
     assert list(report.predictions["class"]) == list(test.p >= 0.5)
-    assert {tuple(each) for each in report.predictions.classes} <= {(False,), (True,), (False, True)}
+    export = read_export(out / "predictions.csv")
+    assert ["|".join(map(str, each)).lower() for each in report.predictions.classes] == list(export.classes)
+    assert list(report.predictions.p_true) == list(export.p_true)
 
 
 def test_check(classification):
@@ -102,7 +104,7 @@ def test_check(classification):
 
 
 def test_a_series_of_labels_goes_by_its_index(classification):
-    train, test, _ = classification
+    train, test, *_ = classification
     some = test.churn.sample(60, random_state=0)
     report = covshift.analyze(
         train.drop(columns="churn"),
@@ -120,7 +122,7 @@ def test_a_series_of_labels_goes_by_its_index(classification):
 
 
 def test_rows_to_label_go_back_in(classification):
-    train, test, report = classification
+    train, test, report, _ = classification
     labels = report.to_label.copy()
     first = labels.index[:40]
     labels.loc[first, "churn"] = test.churn[first]

@@ -43,6 +43,7 @@ def test_figures_equal_the_commands(tmp_path):
     assert [each["evaluations"] for each in ours.json["batches"]] == [
         each["evaluations"] for each in theirs["batches"]
     ]
+    assert list(ours.alerts.kind) == []
     assert list(ours.batches.name) == list(BATCHES)
     assert (ours.check(), ours.check("accuracy < 0.3")) == ("not met", "not met")
     with pytest.raises(covshift.InputError, match="fail_on="):

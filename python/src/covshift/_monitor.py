@@ -1,5 +1,5 @@
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import Any
 
@@ -22,33 +22,29 @@ class MonitorReport(Shown):
     @cached_property
     def batches(self) -> Frame:
         """A row for each batch: its rows, labels, shift and state."""
-        return self._frame(
-            without(batch, "evaluations", "slices", "alerts", "exact") for batch in self.json["batches"]
-        )
+        parts = ("evaluations", "slices", "alerts", "exact")
+        return self._frame("name", (without(batch, *parts) for batch in self.json["batches"]))
 
     @cached_property
     def evaluations(self) -> Frame:
         """A row for each batch, model and metric: as first said, and as known now."""
-        return self._of_batches("evaluations")
+        return self._of_batches("model metric", lambda batch: batch["evaluations"])
 
     @cached_property
     def alerts(self) -> Frame:
         """Every alert, as it was raised when its batch arrived."""
-        return self._of_batches("alerts")
+        return self._of_batches("kind message", lambda batch: batch["alerts"])
 
     @cached_property
     def counts(self) -> Frame:
         """Where an engine sampled: new gaps and levels, and values far out of range, in all rows."""
-        return self._frame(
-            {"batch": batch["name"], **finding}
-            for batch in self.json["batches"]
-            for finding in batch.get("exact", {}).get("findings", [])
+        return self._of_batches(
+            "column rows message", lambda batch: batch.get("exact", {}).get("findings", [])
         )
 
-    def _of_batches(self, part: str) -> Frame:
-        return self._frame(
-            {"batch": batch["name"], **each} for batch in self.json["batches"] for each in batch[part]
-        )
+    def _of_batches(self, always: str, part: Callable[[Any], list[dict[str, Any]]]) -> Frame:
+        records = ({"batch": batch["name"], **each} for batch in self.json["batches"] for each in part(batch))
+        return self._frame(f"batch {always}", records)
 
 
 def monitor(

@@ -23,10 +23,13 @@ def _flat(record: dict[str, Any], prefix: str = "") -> dict[str, Any]:
     return flat
 
 
-def records_table(records: Iterable[dict[str, Any]]) -> pa.Table:
-    """A column for each field of any record, so that a new field of the report needs nothing here."""
+def records_table(records: Iterable[dict[str, Any]], always: str) -> pa.Table:
+    """A column for each field of any record, so that a new field of the report needs nothing here.
+
+    The columns that `always` names come first, and are there even with no record.
+    """
     rows = [_flat(record) for record in records]
-    names = list(dict.fromkeys(name for row in rows for name in row))
+    names = list(dict.fromkeys([*always.split(), *(name for row in rows for name in row)]))
     # A part that is null in some records is spread over its fields' columns in the others.
     names = [
         name
@@ -76,8 +79,8 @@ class Shown:
     def _repr_html_(self) -> str:
         return notebook_html(self.html, repr(self).replace("\n", ". ", 1))
 
-    def _frame(self, records: Iterable[dict[str, Any]]) -> Frame:
-        return self._style.frame(records_table(records))
+    def _frame(self, always: str, records: Iterable[dict[str, Any]]) -> Frame:
+        return self._style.frame(records_table(records, always))
 
     def _check(self, call: str, **request: Any) -> Outcome:
         with start_core() as core:
@@ -107,30 +110,38 @@ class Report(Shown):
     @cached_property
     def evaluations(self) -> Frame:
         """A row for each model and metric, with the forecast for the test rows and its range."""
-        return self._frame(map(evaluation_record, self.json["evaluations"]))
+        return self._frame(
+            "model metric train estimate low high", map(evaluation_record, self.json["evaluations"])
+        )
 
     @cached_property
     def slices(self) -> Frame:
         """The same for each value of the `by` columns."""
         return self._frame(
-            {**without(each, "evaluations"), **evaluation_record(evaluation)}
-            for each in self.json["slices"]
-            for evaluation in each["evaluations"]
+            "column value rows model metric train estimate low high",
+            (
+                {**without(each, "evaluations"), **evaluation_record(evaluation)}
+                for each in self.json["slices"]
+                for evaluation in each["evaluations"]
+            ),
         )
 
     @cached_property
     def columns(self) -> Frame:
         """A row for each column: its role, and how far it moved."""
-        return self._frame(without(column, "distribution") for column in self.json["columns"])
+        return self._frame("name", (without(column, "distribution") for column in self.json["columns"]))
 
     @cached_property
     def findings(self) -> Frame:
-        return self._frame(without(each, "fix", "hints", "range") for each in self.json["findings"])
+        return self._frame(
+            "code severity message column",
+            (without(each, "fix", "hints", "range") for each in self.json["findings"]),
+        )
 
     @cached_property
     def counts(self) -> Frame:
         """Where an engine sampled: each input's gaps, new levels and values out of range, in all rows."""
-        return self._frame(self.json["data"].get("exact", {}).get("columns", []))
+        return self._frame("name", self.json["data"].get("exact", {}).get("columns", []))
 
     @cached_property
     def predictions(self) -> Frame:
