@@ -212,7 +212,10 @@ export class Session extends EventEmitter<{ state: []; progress: []; close: [] }
       const { inUse, setAside } = await entered.settle(pin, isUnchanged);
       const isRecovered = await this.recoverLabels(options, report.data.target, pin);
       if (!isCurrent()) return;
-      if (isRecovered) return this.run();
+      if (isRecovered) {
+        this.run();
+        return;
+      }
       log.info(
         `${this.title}: done in ${Math.round(performance.now() - start)} ms. ${report.verdict.headline}`,
       );

@@ -7,7 +7,7 @@ import { ID, ROW_NUMBER } from '../roles/left-out';
  * renumbered and predictions are made anew.
  */
 export const WAYS = ['key', 'cells', 'inputs'] as const;
-export type Way = (typeof WAYS)[number];
+type Way = (typeof WAYS)[number];
 
 /** For each test row used, a whole number below 2⁵³; NaN where the row cannot be known in that way. */
 export type RowHashes = Record<Way, Float64Array>;
