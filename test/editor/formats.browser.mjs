@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { tableFromArrays, tableToIPC } from 'apache-arrow';
+import { workbookOf } from '../support/table-files.mjs';
 import { exportedRows, tabs, verdict } from './steps.mjs';
 import { testTable, trainTable } from './tables.cjs';
 
@@ -32,6 +33,27 @@ export default {
     await vs.shot('row-values');
     vs.write('test.arrow', arrowOf(testTable()));
     await vs.webview().locator('.row-values').waitFor({ state: 'detached' });
+  },
+
+  async "a part's problem names the part, and opens the row under its number in the sheet"(vs) {
+    const [names, ...rows] = `${testTable({ shift: 0, rows: 40 })}7777,95.5,0.5,green`
+      .split('\n')
+      .map((line) => line.split(',').map((cell) => (Number.isNaN(Number(cell)) ? cell : Number(cell))));
+    for (const side of ['train', 'test']) fs.mkdirSync(vs.path(side));
+    vs.write('train/march.csv', trainTable());
+    vs.write('test/april.csv', testTable({ shift: 0, rows: 30, seed: 5 }));
+    vs.write('test/may.xlsx', workbookOf({ May: [['Sales'], [], names, ...rows] }));
+    await vs.analyze('train');
+    await verdict(vs);
+    await vs.problems();
+    const problem = vs.page
+      .locator('.markers-panel .monaco-list-row')
+      .filter({ hasText: /may\.xlsx:44: .*95\.5/ });
+    await problem.locator('a.monaco-link').first().click();
+    const card = vs.webview().locator('.row-values');
+    await card.getByText('test/may.xlsx, row 44').waitFor();
+    await card.getByText('7777').waitFor();
+    await vs.shot('part-row');
   },
 
   async 'a folder of parts is analysed against a gzipped file'(vs) {

@@ -110,8 +110,8 @@ export const hasYearLast = (text: string): boolean => /^\d\d?[-/.] ?\d\d?[-/.]/.
 
 /** For a cell that is a date. */
 export function hasShortYear(text: string): boolean {
-  const [, day = text, , , , , , year]: (string | undefined)[] = WITH_CLOCK.exec(text.toLowerCase()) ?? [];
-  return year === undefined && !/\d{4}|^\d+$/.test(day);
+  const parts = WITH_CLOCK.exec(text.toLowerCase());
+  return !parts?.at(-1) && !/\d{4}|^\d+$/.test(parts?.[1] ?? text);
 }
 
 /** Milliseconds since 1970 for a trimmed cell, or NaN. A time with no zone is taken as UTC. */

@@ -47,7 +47,7 @@ function uncalculatedIn(book: WorkBook, grid: CellObject[][]): (cell: CellObject
 /** The rows that hold something. The library's lists have holes, which `map` keeps. */
 function rowsOf(book: WorkBook, name: string): SheetRow[] {
   const sheet = book.Sheets[name] as WorkSheet | undefined;
-  const grid = (sheet?.['!data'] ?? []) as CellObject[][];
+  const grid = sheet?.['!data'] ?? [];
   const dayZero = book.Workbook?.WBProps?.date1904 ? Date.UTC(1904, 0, 1) : Date.UTC(1899, 11, 30);
   const isUncalculated = uncalculatedIn(book, grid);
   const rows = grid.map((cells) =>
