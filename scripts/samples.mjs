@@ -165,11 +165,11 @@ function churn() {
   return { train: rows(CUSTOMERS.train), test: rows(CUSTOMERS.test), target: 'churned' };
 }
 
-const [WEEKS, LABELLED_WEEKS, WEEKLY_ROWS] = [16, 13, 500];
+const [WEEKS, LABELLED_WEEKS, WEEKLY_ROWS] = [16, 14, 500];
 
 /**
  * The churn model in service. The campaign's customers arrive from the sixth week on. In weeks 7 and 8 the fee comes
- * in cents, and from week 11 a rival's offer draws away customers whom the model takes for safe.
+ * in cents, and from week 10 a rival's offer draws away customers whom the model takes for safe.
  */
 function service() {
   const draw = draws(4);
@@ -177,7 +177,7 @@ function service() {
   const row = (market, faults) => ({ customer_id: `C${++serial}`, ...customer(market, draw, faults) });
   const tables = { 'reference.csv': Array.from({ length: 3000 }, () => row(CUSTOMERS.train)) };
   for (let week = 1; week <= WEEKS; week++) {
-    const faults = { feeUnit: week === 7 || week === 8 ? 100 : 1, rival: clamp((week - 10) / 2, 0, 1) };
+    const faults = { feeUnit: week === 7 || week === 8 ? 100 : 1, rival: clamp((week - 9) / 2, 0, 1) };
     const rows = Array.from({ length: WEEKLY_ROWS }, () =>
       row(draw.uniform() < clamp((week - 5) / 10, 0, 0.7) ? CUSTOMERS.test : CUSTOMERS.train, faults),
     );

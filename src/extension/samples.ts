@@ -67,7 +67,7 @@ export async function copySample(context: vscode.ExtensionContext): Promise<Opti
     const [reference, batches, testLabels] = ['reference.csv', 'batches', 'labels'].map(
       (name) => inside(name).fsPath,
     );
-    return parseMonitorOptions({ reference, batches, testLabels, prediction });
+    return parseMonitorOptions({ reference, batches, testLabels, prediction, labelDelay: 2 });
   }
   return mapFiles(parseOptions({ train: 'train.csv', test: 'test.csv', prediction }), (name) =>
     inside(name).toString(),

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
-import { assertAccessible, assertFitsSideColumn, button, ROOT } from './panel-page.mjs';
+import { assertAccessible, assertFitsSideColumn, button, goTo, ROOT, useTheme } from './panel-page.mjs';
 import { command, saveAs, tabs, verdict } from './steps.mjs';
 
 const SAMPLE = `${ROOT}media/samples/service`;
@@ -28,6 +28,20 @@ function accuracyOf(name) {
 }
 
 export default {
+  async 'the sample shows its incident and its drift, in either theme'(vs) {
+    await command(vs, 'Open Samples');
+    await vs.quickPick('Which sample', 'A model in service');
+    await verdict(vs, 'The model is worse');
+    const panel = vs.webview();
+    for (const theme of ['Dark 2026', 'Light 2026']) {
+      await useTheme(vs, panel, theme);
+      await assertAccessible(panel);
+      await vs.shot(`monitor-${theme}`);
+    }
+    await goTo(panel, 'Columns by batch'); await vs.shot('m2'); await goTo(panel, 'Settings'); await vs.shot('m3'); // TEMP
+    await panel.getByRole('heading', { name: 'Broken data: week-07.csv to week-08.csv' }).waitFor();
+  },
+
   async 'a batch and then its labels are dropped into the watched folders'(vs) {
     await startMonitor(vs);
     drop(vs, 'batches/week-02.csv');
@@ -41,7 +55,6 @@ export default {
     const later = await cellsOf(vs, 'week-02.csv');
     assert.deepEqual(later.slice(1, 3), ['500', first]);
     assert.equal(later[3].split('\n')[0], accuracyOf('week-02.csv'));
-    await assertAccessible(vs.webview());
 
     await button(rowOf(vs, 'week-02.csv'), 'week-02.csv').click();
     await tabs(vs, 'reference.csv → week-02.csv').waitFor();

@@ -17,7 +17,7 @@ export interface Shown extends Figure {
 }
 
 /** Beyond so many batches, large markers would run together. */
-const MOST_MARKED = 60;
+const MOST_MARKED = 50;
 const LONGEST_NAME = 18;
 
 /** Names that differ do so at their ends. */
@@ -105,7 +105,7 @@ export function metricPlot(
         // A line through hundreds of observed values would only hide them.
         !marked && isKnown && said === 'now' ? null : evaluation?.[said].estimate,
       ),
-      series({ label: 'Observed', kind: 'points', tone: 'ink' }, (one) =>
+      series({ label: 'Observed', kind: 'points', tone: 'ink', marked }, (one) =>
         one.isKnown ? one.evaluation?.observed : null,
       ),
       series({ label: 'Observed in part', kind: 'points', tone: 'muted' }, (one) =>

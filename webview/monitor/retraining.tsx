@@ -1,7 +1,6 @@
 import type { VNode } from 'preact';
 import { plural } from '../../src/core/format';
 import { formatMetric, METRIC_BY_ID } from '../../src/core/metrics/catalog';
-import type { RetrainingAdvice } from '../../src/core/monitor/report';
 import { MetricRanges } from '../widgets/metric-ranges';
 import { Aside, Notice } from '../widgets/sentences';
 import { metricTitle } from '../wording';
@@ -9,9 +8,6 @@ import { spanText } from './figures';
 import type { PartProps } from './host';
 
 const LEVELS = { retrain: 'caution', keep: 'ok', 'cannot-tell': 'info' } as const;
-
-const rowsText = ({ batches, rows }: RetrainingAdvice['fittedOn']): string =>
-  `${plural(rows, 'labelled row')} of ${spanText(batches)}`;
 
 export function Retraining({ report: { retraining } }: PartProps): VNode {
   if (!retraining)
@@ -27,11 +23,11 @@ export function Retraining({ report: { retraining } }: PartProps): VNode {
       <div class="stack">
         <Notice level={LEVELS[advice]} text={message} />
         <Aside
-          text={`Our model was refitted with ${rowsText(fittedOn)}. Both were then scored on ${rowsText(testedOn)}.`}
+          text={`The new fit learnt from the labels of ${spanText(fittedOn.batches)}.`}
         />
       </div>
       <div class="figures stack">
-        <h3>{metricTitle(metric)} on the later rows</h3>
+        <h3>{metricTitle(metric)} on {plural(testedOn.rows, 'later row')}</h3>
         <MetricRanges
           label={`${formatMetric(metric, current)} as it is, ${formatMetric(metric, refitted)} refitted`}
           metric={metric}
