@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
-import { assertAccessible, assertFitsSideColumn, button, goTo, ROOT, useTheme } from './panel-page.mjs';
+import { assertAccessible, assertFitsSideColumn, button, choose, ROOT, useTheme } from './panel-page.mjs';
 import { command, saveAs, tabs, verdict } from './steps.mjs';
 
 const SAMPLE = `${ROOT}media/samples/service`;
@@ -18,6 +18,12 @@ async function startMonitor(vs) {
   await vs.contextMenu('batches', 'Monitor covariate shift');
   await vs.quickPick('named like a prediction', "My model's predictions");
   await verdict(vs, 'week-01.csv');
+}
+
+async function setTolerance(vs, text) {
+  const field = vs.webview().getByRole('textbox', { name: 'Tolerance' });
+  await field.fill(text);
+  await field.press('Enter');
 }
 
 /** Counted from the sample's own files. */
@@ -38,7 +44,6 @@ export default {
       await assertAccessible(panel);
       await vs.shot(`monitor-${theme}`);
     }
-    await goTo(panel, 'Columns by batch'); await vs.shot('m2'); await goTo(panel, 'Settings'); await vs.shot('m3'); // TEMP
     await panel.getByRole('heading', { name: 'Broken data: week-07.csv to week-08.csv' }).waitFor();
   },
 
@@ -65,7 +70,7 @@ export default {
     await statusBar(vs, /Monitor: monthly_fee broke in week-07/).waitFor();
     await vs.page.locator('.notification-toast').getByText('broke in week-07').waitFor();
     await vs.eventually(async () =>
-      assert.ok((await vs.problems()).some((row) => /data-alert/.test(row) && /monthly_fee/.test(row))),
+      assert.ok((await vs.problems()).some((row) => /^Error: `monthly_fee`/.test(row))),
     );
     await statusBar(vs, 'Monitor:').click();
     await verdict(vs, 'broke in week-07.csv');
@@ -75,9 +80,7 @@ export default {
 
   async 'a changed option is saved, runs in a pipeline and outlasts a reload'(vs) {
     await startMonitor(vs);
-    const tolerance = vs.webview().getByRole('textbox', { name: 'Tolerance' });
-    await tolerance.fill('1.5');
-    await tolerance.press('Enter');
+    await setTolerance(vs, '1.5');
     await vs.webview().getByText('The limit lies at 1.5 times').waitFor();
     const name = 'weekly.covshift-monitor.json';
     const saved = await saveAs(vs, () => command(vs, 'Save Monitor…'), 'Save monitor', name);
@@ -111,7 +114,7 @@ export default {
     await vs.webview().getByText('The limit lies at 1.5 times').waitFor();
   },
 
-  async 'a table is cut into batches, and one of them opens in full'(vs) {
+  async 'a table is cut into batches, and one opens in full and lends its settings'(vs) {
     drop(vs, 'reference.csv');
     vs.write(
       'log.csv',
@@ -124,8 +127,23 @@ export default {
     await vs.quickPick('named like a prediction', "My model's predictions");
     await vs.quickPick('Where do the labels arrive', 'Nowhere');
     await verdict(vs, 'rows 501');
-    await rowOf(vs, 'rows 501').getByRole('button').click();
+    const canvas = vs.webview().locator('.over-time canvas');
+    const { width, height } = await canvas.boundingBox();
+    await canvas.click({ position: { x: 0.8 * width, y: height / 3 } });
     await tabs(vs, 'reference.csv → rows-501').waitFor();
     await vs.webview().getByText('300 test rows').first().waitFor();
+    await verdict(vs, 'accuracy');
+
+    await choose(vs.webview(), 'Metric', 'AUC');
+    await tabs(vs, 'Monitor:').click();
+    await button(vs.webview(), 'use that analysis’s settings').click();
+    await vs.webview().getByText('AUC of your model').waitFor();
+
+    await button(vs.webview(), 'History: Not stored').click();
+    await vs.quickPick('Where should the history be kept', '.covshift');
+    await vs.eventually(() => assert.ok(fs.existsSync(vs.path('.covshift/.gitignore'))));
+    await setTolerance(vs, '2');
+    await vs.quickPick('Should this change go into the history', 'No, try it out');
+    await button(vs.webview(), 'History: Not stored').waitFor();
   },
 };

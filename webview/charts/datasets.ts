@@ -70,6 +70,8 @@ export function datasetsOf(series: Series, { categories }: Axis, theme: Theme): 
         },
       ];
     }
+    case 'strip':
+      return [];
     case 'band': {
       const edge = { ...line, borderWidth: 0, pointHoverRadius: 0 };
       return [

@@ -84,6 +84,28 @@ function annotationOf({ axis, value, label }: Rule, theme: Theme): AnnotationOpt
   };
 }
 
+/** A box for each run of neighbours. Its border keeps a lone one in sight among a thousand. */
+function stripOf({ points, tone }: Series, lane: number, theme: Theme): AnnotationOptions[] {
+  const marked = new Set(points.map(({ x }) => x));
+  const [starts, ends] = [-1, 1].map((side) => [...marked].filter((x) => !marked.has(x + side)));
+  const above =
+    (pixels: number) =>
+    ({ chart: { scales } }: { chart: Chart }): number =>
+      scales.y.getValueForPixel(scales.y.bottom - pixels) ?? 0;
+  return starts.map((start, k) => ({
+    type: 'box',
+    drawTime: 'beforeDatasetsDraw',
+    adjustScaleRange: false,
+    xMin: start - 0.5,
+    xMax: ends[k] + 0.5,
+    yMin: above(2 + 7 * lane),
+    yMax: above(5 + 7 * lane),
+    backgroundColor: theme.colour(tone),
+    borderColor: theme.colour(tone),
+    borderWidth: 2,
+  }));
+}
+
 function seriesAt(chart: Chart, datasetIndex: number): Series {
   return (chart.data.datasets[datasetIndex] as Dataset).series;
 }
@@ -133,7 +155,14 @@ export function optionsOf(spec: PlotSpec, theme: Theme, onZoom: () => void): Cha
     onHover: (_event, elements, chart) => chart.canvas.classList.toggle('picks', !!pickAt(chart, elements)),
     plugins: {
       tooltip: tooltipOf(spec, theme),
-      annotation: { annotations: (spec.rules ?? []).map((rule) => annotationOf(rule, theme)) },
+      annotation: {
+        annotations: [
+          ...(spec.rules ?? []).map((rule) => annotationOf(rule, theme)),
+          ...spec.series
+            .filter(({ kind }) => kind === 'strip')
+            .flatMap((one, lane) => stripOf(one, lane, theme)),
+        ],
+      },
       zoom: {
         zoom: {
           mode: binned ? 'x' : 'xy',

@@ -25,8 +25,11 @@ export interface Point {
 
 export interface Series {
   label: string;
-  /** `steps` is a histogram: each point starts a bin, and one more closes the last. `bars` needs categories. */
-  kind: 'line' | 'points' | 'band' | 'steps' | 'bars';
+  /**
+   * `steps` is a histogram: each point starts a bin, and one more closes the last. `bars` needs categories.
+   * A `strip` marks whole values of x along the plot's foot, and has no y.
+   */
+  kind: 'line' | 'points' | 'band' | 'steps' | 'bars' | 'strip';
   tone: Tone;
   points: Point[];
   /** For a line: in place of the tone's own dash. */

@@ -46,6 +46,7 @@ export function Alerts({ report, host }: PartProps): VNode {
   if (items.length === 0) return <Aside text="No alert has been raised." />;
   return (
     <>
+      <Aside text="Each is worded as it was first raised, before any later labels." />
       {items.map(({ alert, batches, stands }) => (
         <div class="episode">
           <h3>

@@ -121,7 +121,7 @@ export function ColumnGrid({
             <td>
               <div class="cell-names" style={{ '--cells': runs.length, '--step': step }}>
                 {runs
-                  .filter((_, k) => k % step === 0 && k + step <= runs.length)
+                  .filter((_, k) => k % step === 0 && k + 0.7 * step <= runs.length)
                   .map((run) => (
                     <span title={spanText(run.map((at) => batches[at].name))}>
                       {shortName(batches[run[0]].name)}

@@ -3,7 +3,7 @@ import { tableStem } from '../../src/core/formats/file-names';
 import { plural } from '../../src/core/format';
 import type { Alert, BatchEvaluation, BatchReport, MonitorReport } from '../../src/core/monitor/report';
 import { modelName } from '../../src/core/report/terms';
-import type { PlotSpec, Point, Series } from '../charts/spec';
+import type { PlotSpec, Point, Series, Tone } from '../charts/spec';
 import { metricAxis } from '../parts/forecast/backtest';
 import { metricTitle, withoutBackticks } from '../wording';
 import { type Figure, figureAmong, labelsText } from './figures';
@@ -19,6 +19,7 @@ export interface Shown extends Figure {
 /** Beyond so many batches, large markers would run together. */
 const MOST_MARKED = 50;
 const LONGEST_NAME = 18;
+const ALERT_NAMES = { performance: 'Alert: worse', data: 'Alert: broken data' };
 
 /** Names that differ do so at their ends. */
 export function shortName(name: string): string {
@@ -30,6 +31,7 @@ interface Entry {
   x: number;
   note: string;
   batch: BatchReport;
+  alerts: Alert['kind'][];
   evaluation?: BatchEvaluation;
   /** Every row has its label. */
   isKnown: boolean;
@@ -42,9 +44,12 @@ function entriesOf({ batches, periods }: MonitorReport, shown: Shown): Entry[] {
     const part = shown.slice === null ? batch : batch.slices.find(({ value }) => value === shown.slice);
     // The reference's figure is of all its rows, so it is no measure of one slice.
     const base = shown.slice === null ? figureAmong(periods[batch.period].evaluations, shown) : undefined;
+    const alerts = shown.slice === null ? [...new Set(batch.alerts.map(({ kind }) => kind))] : [];
+    const rows = batch.state === 'unreadable' ? 'unreadable' : part ? labelsText(part) : 'no such row';
     return {
       x: shown.from + k + 1,
-      note: `${batch.name}: ${batch.state === 'unreadable' ? 'unreadable' : part ? labelsText(part) : 'no such row'}`,
+      note: [`${batch.name}: ${rows}`, ...alerts.map((kind) => ALERT_NAMES[kind])].join('. '),
+      alerts,
       batch,
       evaluation: figureAmong(part?.evaluations, shown),
       isKnown: part !== undefined && part.labelledRows === part.rows,
@@ -78,12 +83,16 @@ export function metricPlot(
     const points = style.kind === 'points' ? all.filter(({ y }) => y !== null) : all;
     return { ...style, points, onPick: open && ((index): void => open(report.batches[points[index].x - 1])) };
   };
-  const alerted =
-    (kind: Alert['kind']) =>
-    ({ batch, evaluation, reference }: Entry): number | null =>
-      slice === null && batch.alerts.some((alert) => alert.kind === kind)
-        ? (evaluation?.[said].estimate ?? reference)
-        : null;
+  const alerted = (kind: Alert['kind'], tone: Tone): Series => ({
+    label: ALERT_NAMES[kind],
+    kind: 'strip',
+    tone,
+    points: entries
+      .filter(({ alerts }) => alerts.includes(kind))
+      .map(({ x, note }) => ({ x, note, y: null })),
+  });
+  const isAmongKnown = (x: number): boolean =>
+    entries.slice(Math.max(0, x - shown.from - 2), x - shown.from + 1).every(({ isKnown }) => isKnown);
   const level = { kind: 'line', marked: entries.length === 1 } as const;
   const estimate = said === 'now' ? 'Estimate' : 'First estimate';
   const title = `${metricTitle(metric)} of ${withoutBackticks(modelName(model))}`;
@@ -101,9 +110,9 @@ export function metricPlot(
       series({ label: '90% range', kind: 'band', tone: 'test' }, ({ evaluation }) => evaluation?.[said].high),
       series({ label: 'Reference', tone: 'train', ...level }, ({ reference }) => reference),
       series({ label: 'Limit', tone: 'alert', ...level }, ({ limit }) => limit),
-      series({ label: estimate, tone: 'test', dash: 'solid', ...level }, ({ evaluation, isKnown }) =>
+      series({ label: estimate, tone: 'test', dash: 'solid', kind: 'line', marked }, ({ evaluation, x }) =>
         // A line through hundreds of observed values would only hide them.
-        !marked && isKnown && said === 'now' ? null : evaluation?.[said].estimate,
+        !marked && said === 'now' && isAmongKnown(x) ? null : evaluation?.[said].estimate,
       ),
       series({ label: 'Observed', kind: 'points', tone: 'ink', marked }, (one) =>
         one.isKnown ? one.evaluation?.observed : null,
@@ -111,9 +120,9 @@ export function metricPlot(
       series({ label: 'Observed in part', kind: 'points', tone: 'muted' }, (one) =>
         one.isKnown ? null : one.evaluation?.observed,
       ),
-      series({ label: 'Alert: worse', kind: 'points', tone: 'alert', marked }, alerted('performance')),
-      series({ label: 'Alert: broken data', kind: 'points', tone: 'purple', marked: true }, alerted('data')),
-    ].filter(({ points }) => points.some(({ y }) => y !== null)),
+      alerted('performance', 'alert'),
+      alerted('data', 'purple'),
+    ].filter(({ kind, points }) => points.some(({ y }) => kind === 'strip' || y !== null)),
     rules: entries
       .filter(({ batch }, k) => k > 0 && batch.period !== entries[k - 1].batch.period)
       .map(({ x, batch }) => ({

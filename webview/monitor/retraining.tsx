@@ -22,12 +22,12 @@ export function Retraining({ report: { retraining } }: PartProps): VNode {
     <div class="grid">
       <div class="stack">
         <Notice level={LEVELS[advice]} text={message} />
-        <Aside
-          text={`The new fit learnt from the labels of ${spanText(fittedOn.batches)}.`}
-        />
+        <Aside text={`The new fit learnt from the labels of ${spanText(fittedOn.batches)}.`} />
       </div>
       <div class="figures stack">
-        <h3>{metricTitle(metric)} on {plural(testedOn.rows, 'later row')}</h3>
+        <h3>
+          {metricTitle(metric)} on {plural(testedOn.rows, 'later row')}
+        </h3>
         <MetricRanges
           label={`${formatMetric(metric, current)} as it is, ${formatMetric(metric, refitted)} refitted`}
           metric={metric}

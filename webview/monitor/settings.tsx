@@ -34,6 +34,9 @@ const EXPORTS: Record<MonitorExport, string> = {
   history: 'History as CSV',
 };
 
+/** Choices that another target would make senseless. */
+const OF_A_TARGET = { task: undefined, metric: undefined, positive: undefined, threshold: undefined };
+
 function Places({ host: { state, send } }: WithHost): VNode {
   return (
     <div class="fields">
@@ -120,9 +123,13 @@ export function Settings({ host }: WithHost): VNode {
         <ColumnList
           host={host}
           label="Target"
-          none="None: shift only"
+          none={options.target === undefined && !report ? 'Detect' : 'None: shift only'}
           chosen={options.target === undefined ? report?.target : options.target}
-          changeOf={(name) => (name ? { target: name } : { target: null, prediction: undefined })}
+          changeOf={(name) => ({
+            ...OF_A_TARGET,
+            target: name ?? null,
+            ...(!name && { prediction: undefined }),
+          })}
         />
         <ColumnList
           host={host}
@@ -195,6 +202,9 @@ export function Sharing({ host: { state, send } }: WithHost): VNode {
           ))}
       </div>
       <Aside text="A saved monitor opens here again, and runs in a pipeline as `covshift monitor NAME.covshift-monitor.json`." />
+      {state.options.history === undefined && (
+        <Aside text="Choose a history under Settings first, or each run judges every batch afresh and forgets what it said." />
+      )}
     </>
   );
 }

@@ -41,13 +41,13 @@ export function Legend({ series }: { series: Series[] }): VNode {
 
 /** Every point as text, which is also the keyboard's way to pick one. */
 export function PlotValues({ spec: { title, x, y, series } }: { spec: PlotSpec }): VNode {
-  const rowOf = ({ label, onPick }: Series, point: Point, index: number): ComponentChildren[] => {
+  const rowOf = ({ label, kind, onPick }: Series, point: Point, index: number): ComponentChildren[] => {
     const name = point.note ? `${label}, ${point.note}` : label;
     const from = point.low === undefined ? '' : `${valueText(y, point.low)} to `;
     return [
       onPick ? <LinkButton onClick={() => onPick(index)}>{name}</LinkButton> : name,
       valueText(x, point.x),
-      from + valueText(y, point.y),
+      kind === 'strip' ? '' : from + valueText(y, point.y),
     ];
   };
   return (

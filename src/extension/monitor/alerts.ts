@@ -35,7 +35,7 @@ async function problemsOf({ report, options }: MonitorState): Promise<Problem[]>
     const header = column === undefined ? undefined : findColumn(head?.columns ?? [], column)?.range;
     const diagnostic = new vscode.Diagnostic(
       header ? toRange(header) : new vscode.Range(0, 0, 0, 0),
-      message.replaceAll('`', '"'),
+      message,
       severity,
     );
     return [vscode.Uri.file(path), [Object.assign(diagnostic, { source: DIAGNOSTIC_SOURCE, code })]];

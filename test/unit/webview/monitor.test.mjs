@@ -38,8 +38,8 @@ it('plots each batch against its own period, and marks a batch that has no figur
     Estimate: '1:3 2:null 3:6',
     Observed: '1:3',
     'Observed in part': '3:7',
-    'Alert: worse': '3:6',
-    'Alert: broken data': '2:2',
+    'Alert: worse': '3:null',
+    'Alert: broken data': '2:null',
   });
   expect(plot.rules).toEqual([{ axis: 'x', value: 2.5, label: 'new reference' }]);
   expect([1, 1.5, 3].map(plot.x.format)).toEqual(['a', '', 'c']);
@@ -49,7 +49,7 @@ it('plots what was first said, and opens the batch of a point', () => {
   const open = vi.fn();
   const plot = metricPlot(report, { ...lead, said: 'first', slice: null, from: 1 }, open);
   expect(valuesOf(plot)['First estimate']).toBe('2:null 3:2');
-  plot.series.find(({ label }) => label === 'Alert: worse').onPick(0);
+  plot.series.find(({ label }) => label === 'Observed in part').onPick(0);
   expect(open).toHaveBeenCalledWith(report.batches[2]);
 });
 
