@@ -63,8 +63,8 @@ function gainOf(logOdds: Float64Array[], isTest: Float64Array): number {
 
 export interface PriorShift {
   ratios: Float64Array;
-  /** The priors tell the files apart better than the inputs do. */
-  preferred: boolean;
+  /** That it was the priors, and not the one input that tells the files apart best. */
+  chance: number;
   /** The other account fits about as well, so the intervals must span both. */
   contested: boolean;
 }
@@ -103,6 +103,8 @@ export const findPriorShift = defineTask(
     });
     // Each ratio beyond one input's single slope gains half a nat by chance.
     const lead = gain - (ratios.length - 2) / 2 - Math.max(0, ...alone);
-    return lead < -SURE_LEAD ? null : { ratios, preferred: lead > 0, contested: lead < SURE_LEAD };
+    return lead < -SURE_LEAD
+      ? null
+      : { ratios, chance: 1 / (1 + Math.exp(-lead)), contested: lead < SURE_LEAD };
   },
 );

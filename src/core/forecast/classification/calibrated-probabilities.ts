@@ -28,11 +28,6 @@ export interface CalibratedProbabilities {
 /** A probability below this says no more than this one does. */
 const LEAST_CHANCE = 1e-5;
 const PRIOR_DRAWS = 3;
-/**
- * The user's model is the one in doubt, so q leans this far to the yardstick alone as the weights grow
- * uneven. Set on the field suite's seed 1.
- */
-const MOST_OWN_SHARE = 0.4;
 
 /** A row with no score favours no class. */
 function logScores({ scores }: ScoredModel, side: Side, rows: Uint32Array): Matrix {
@@ -86,16 +81,10 @@ function decisionMembers({ scores, rule }: ScoredModel): Member[] {
 
 type Estimate = Pick<CalibratedProbabilities, 'chances' | 'at'>;
 
-function mixed(first: Estimate, second: Estimate, share: number): Estimate {
-  const mix = (a: Matrix, b: Matrix): Matrix => ({
-    ...a,
-    data: a.data.map((value, at) => value + share * (b.data[at] - value)),
-  });
-  return {
-    chances: perSide((side) => mix(first.chances[side], second.chances[side])),
-    at: (rows) => mix(first.at(rows), second.at(rows)),
-  };
-}
+const mixed = (a: Matrix, b: Matrix, share: number): Matrix => ({
+  ...a,
+  data: a.data.map((value, at) => value + share * (b.data[at] - value)),
+});
 
 /** `models` are those whose training scores can be trusted as held out: the yardstick, then the model itself. */
 export async function calibrateProbabilities(
@@ -131,7 +120,7 @@ export async function calibrateProbabilities(
 
   const plain = stackOf(all, 0);
   const priors = await executor.run(findPriorShift, { chances: plain.chances, x: sample.x, seed });
-  if (priors?.preferred) {
+  if (priors && priors.chance > 1 / 2) {
     const { ratios, contested } = priors;
     const around = ratiosAround(ratios, plain.chances, labels, seed).map((other) =>
       withPriors(plain.chances.test, other),
@@ -146,11 +135,15 @@ export async function calibrateProbabilities(
   }
   const alone = each.map((member) => stackOf([member], 1 / 2));
   const others = [plain, stackOf(all, 1), ...alone].map(({ chances }) => chances.test);
-  const ifPriors = priors && withPriors(plain.chances.test, priors.ratios);
-  const unevenness = 1 - effectiveRows(importance) / importance.length;
+  const { chances, at } = stackOf(all, 1 / 2);
+  if (!priors) return { chances, at, alternatives: others, ratios: null, weights: importance };
+  // The priors are the less likely account, but count by their chance.
+  const averaged = (own: Matrix): Matrix => mixed(own, withPriors(own, priors.ratios), priors.chance);
+  const ifPriors = withPriors(plain.chances.test, priors.ratios);
   return {
-    ...mixed(stackOf(all, 1 / 2), alone[0], MOST_OWN_SHARE * unevenness),
-    alternatives: [...others, ...(ifPriors ? others.map(() => ifPriors) : [])],
+    chances: { train: chances.train, test: averaged(chances.test) },
+    at: (rows) => averaged(at(rows)),
+    alternatives: [...others, ...others.map(() => ifPriors)],
     ratios: null,
     weights: importance,
   };

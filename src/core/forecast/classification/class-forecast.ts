@@ -2,7 +2,6 @@
 import { classify } from '../../metrics/measure';
 import type { ClassMetric } from '../../metrics/metric';
 import { pick, tabulate } from '../../numeric/buffers';
-import { Z_90 } from '../../numeric/distributions';
 import { columnOf, type Matrix, pickRows, stackRows } from '../../numeric/matrix';
 import { clamp, effectiveRows, mean, variance, weightedMean } from '../../numeric/summary';
 import { type PerSide, perSide } from '../../sides';
@@ -10,6 +9,9 @@ import type { CalibratedProbabilities } from './calibrated-probabilities';
 import { designEffect, type MetricForecast, type ModelForecast } from '../forecast';
 import { meanMiss, NO_MISS, PART_SD, shrunk } from '../parts/local-miss';
 import { classRatioLoss } from './ratio-loss';
+import { type Mixture, quantileOf, scaledWithNoise } from '../range/mixture';
+import { eitherWay } from '../range/range';
+import { SHARE_DRIFT } from '../tuned';
 import type { Interval } from '../result';
 import { countScored, type ScoredModel, type Study } from '../scored-model';
 import { type ScoredRows, scoredWithin, scoreSample, withExpectedLoss } from '../scored-rows';
@@ -190,10 +192,11 @@ export function forecastClasses(request: {
   return forecastOf(problem, metrics);
 }
 
-/** A share is the mean of q, and its error has the same three parts as a metric's. */
+/** A share is the mean of q, and its error has the same parts as a metric's. */
 export function forecastShares(
   { chances, alternatives, weights }: CalibratedProbabilities,
   testRows: number,
+  drift: Mixture,
 ): Interval[] {
   return Array.from({ length: chances.test.cols }, (_, k) => {
     const own = columnOf(chances.test, k);
@@ -202,15 +205,12 @@ export function forecastShares(
     const sampling =
       rowVariance * (1 / testRows + 1 / rowsBehind(weights)) +
       (1 / own.length - 1 / testRows) * variance(own);
-    const halfWidth =
-      Z_90 *
-      Math.sqrt(
-        sampling +
-          meanSquareAbout(
-            alternatives.map((other) => mean(columnOf(other, k))),
-            estimate,
-          ),
-      );
+    const others = alternatives.map((other) => mean(columnOf(other, k)));
+    const scale = SHARE_DRIFT * Math.sqrt(estimate * (1 - estimate));
+    const halfWidth = quantileOf(
+      scaledWithNoise(eitherWay(drift), scale, sampling + meanSquareAbout(others, estimate)),
+      0.95,
+    );
     return { estimate, low: Math.max(0, estimate - halfWidth), high: Math.min(1, estimate + halfWidth) };
   });
 }

@@ -77,7 +77,7 @@ export function classReport(
         ? Array.from(observed ?? columnMeans(test.truth), (share) =>
             labelledShare(share, labelled, testLabels.length),
           )
-        : forecastShares(calibrated, testLabels.length),
+        : forecastShares(calibrated, testLabels.length, evidence.drift),
     observed,
     priorShift: ratios !== null,
     positive: positive === null ? null : names[positive],

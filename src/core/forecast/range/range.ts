@@ -63,13 +63,14 @@ export function inMetric(
   return { estimate: middle, low: Math.min(...ends), high: Math.max(...ends), planFor: point };
 }
 
+export const eitherWay = (drift: Mixture): Mixture =>
+  drift.flatMap((part) =>
+    [1, -1].map((sign) => ({ ...part, weight: part.weight / 2, mean: sign * part.mean })),
+  );
+
 /** A bias is worse either way, and may drift either way. */
 export const driftIn = ({ metric }: MetricForecast, drift: Mixture): Mixture =>
-  metric.better === 'zero'
-    ? drift.flatMap((part) =>
-        [1, -1].map((sign) => ({ ...part, weight: part.weight / 2, mean: sign * part.mean })),
-      )
-    : drift;
+  metric.better === 'zero' ? eitherWay(drift) : drift;
 
 export function forecastRange(
   forecast: MetricForecast,

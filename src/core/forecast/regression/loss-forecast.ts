@@ -4,6 +4,7 @@ import { dot, effectiveRows, mean, quantileOfSorted, sum, variance } from '../..
 import { type PerSide, perSide } from '../../sides';
 import { designEffect, tailStretch } from '../forecast';
 import type { Folds } from '../../table/folds/folds';
+import { SKEWNESS_SHORTFALL, TAIL_SHORTFALL, UNSEEN_BIAS } from '../tuned';
 import type { LossEstimate } from './loss-estimates';
 
 export interface LossForecast {
@@ -40,10 +41,6 @@ export interface LossSetting {
   unseenCost: Float64Array | null;
 }
 
-/** Removes the bias of the forecast of MSE on the one-column suite's seeds 1 and 2. */
-const TAIL_SHORTFALL = 0.8;
-/** A sample's own skewness falls short of a heavy tail's. Set on the field suite's seeds 1 and 2. */
-const SKEWNESS_SHORTFALL = 1.5;
 /** Half of what normal errors give: 2 for a square, and π/2 − 1 for a size. */
 const LEAST_SCATTER = { 1: 0.25, 2: 0.5 };
 /** The optimism was measured on our model, so another's is known only to half of it, or to this, in the logarithm. */
@@ -51,13 +48,7 @@ const MOST_OPTIMISM_SD = 0.4;
 /** The cost of a new gap or level is known only to within this factor, in the logarithm. */
 const UNSEEN_COST_SD = 0.7;
 
-/**
- * With no yardstick, nothing shows a model's bias beyond the training rows. On the one-column suite it
- * raises such a row's squared error by this factor, give or take this much in the logarithm.
- */
-const UNSEEN_BIAS = { factor: 1.4, spread: 0.5 };
-
-/** That bias, and the model's variance where it passes what any but the farthest 5% of training rows show. */
+/** A bias beyond the training rows, and the model's variance where it passes what any but the farthest 5% of training rows show. */
 function extrapolation({ variance, beyond }: LossSetting): Float64Array {
   if (!variance) return beyond.map(() => 1);
   const seen = quantileOfSorted(variance.train.slice().sort(), 0.95);

@@ -10,6 +10,7 @@ import { seededRandom } from '../../numeric/random';
 import { effectiveRows, indexOfMinimum, weightedMean } from '../../numeric/summary';
 import type { PerSide } from '../../sides';
 import { type Calibration, calibrate, conformalQuantile, copiesPerRow, effectiveUnits } from '../conformal';
+import { EXTRAPOLATED_COVERAGE, FARTHEST, UNEVEN_MARGIN, WIDENING } from '../tuned';
 import { IDENTITY, logScale, type Scale } from './interval-scale';
 import { jittered } from '../../reference/jitter';
 import { rangeDistances } from './range-distance';
@@ -17,17 +18,10 @@ import { fitSpread, spreadAt, type SpreadModel } from '../../reference/spread-mo
 
 const MOST_FEATURES = 12;
 const SPREAD_FOLDS = 4;
-/** Set on the airfoil experiment of Tibshirani et al., as the least that keeps its coverage at 90%. */
-const UNEVEN_MARGIN = 0.5;
 /** The interval score is the width plus 2/α times any miss (Gneiting and Raftery, 2007). */
 const MISS_PENALTY = 2 / 0.1;
 /** Under this many effective rows, no interval is narrower than equal weights would make it. */
 const FEWEST_EFFECTIVE_ROWS = 30;
-/**
- * For a row too heavy for a conformal quantile: the quantile that it gets, the most widths of a training range that it
- * may lie outside, and how fast its interval widens there. Set on public tables whose test rows pass the training range.
- */
-const [EXTRAPOLATED_COVERAGE, FARTHEST, WIDENING] = [0.99, 0.25, 2];
 
 export interface IntervalInputs {
   sample: EncodedSample;
