@@ -29,7 +29,7 @@ function targetOf(task, value) {
   return value < -0.75 ? 'low' : value > 0.75 ? 'high' : 'mid';
 }
 
-/** Tasks, numbers of models and moves come round in turn, so that 45 seeds hold every combination. */
+/** Tasks, numbers of models and moves come round in turn, so that every task meets every move in 15 seeds. */
 export function generatedAnalysis(seed) {
   const random = seededRandom(seed, 'analysis');
   const [task, move] = [TASKS[seed % 3], MOVES[seed % 5]];

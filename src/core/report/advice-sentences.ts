@@ -43,7 +43,7 @@ export function leaderStandingSentence({ report: { comparison }, lead }: Situati
   const [least, most] = [low, high]
     .sort((a, b) => Math.abs(a) - Math.abs(b))
     .map((end) => formatDifference(metric, end));
-  return `${capitalized(modelName(own.model))} trails the best by ${formatDifference(metric, estimate)}${low === high ? '' : ` (90% interval ${least} to ${most})`}.`;
+  return `${capitalized(modelName(own.model))} trails the best by ${formatDifference(metric, estimate)}${low === high ? '' : ` (90% range ${least} to ${most})`}.`;
 }
 
 /** Our own model is fitted with the weights already, and no weighting mends a changed relation. */
@@ -121,11 +121,13 @@ export function labelsSentence(situation: Situation): string | null {
   const { labelledRows, toHalve } = labelling;
   if (toHalve === null)
     return labelledRows > 0 ? 'Every test row has a label, so nothing is left to estimate.' : null;
+  if (labelledRows + toHalve === report.data.test.rows)
+    return `Labels for ${labelledRows > 0 ? 'the other' : 'the'} ${plural(toHalve, 'test row')} would settle it.`;
   if (labelledRows > 0)
-    return `About ${plural(toHalve, 'more label')} would halve the interval that these ${formatCount(labelledRows)} give.`;
+    return `About ${plural(toHalve, 'more label')} would halve the range that these ${formatCount(labelledRows)} give.`;
   if (unreliable || rangeMatters(situation))
-    return `Label about ${plural(toHalve, 'test row')} to halve the range between the forecast and what to plan for.`;
-  return `Labels would add little here: it would take about ${formatCount(toHalve)} to halve the interval.`;
+    return `Label about ${plural(toHalve, 'test row')} to halve the range.`;
+  return `Labels would add little here: it would take about ${formatCount(toHalve)} to halve the range.`;
 }
 
 export function labelledMeanSentence({ lead }: Situation): string | null {

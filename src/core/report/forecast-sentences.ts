@@ -84,7 +84,7 @@ export function biasSentence({ report, lead, sizeOf }: Situation): string | null
   const { estimate = null, low = null, high = null } = bias?.combined ?? bias?.forecast ?? {};
   if (estimate === null || low === null || high === null || low * high <= 0) return null;
   if (lead?.metric !== 'bias' && !isWorse(sizeOf('bias', estimate, 0))) return null;
-  return `On average it ${low === high ? 'predicts' : 'should predict about'} ${biasPhrase(estimate)}.`;
+  return `On average ${low === high ? 'it predicts' : 'expect it to predict about'} ${biasPhrase(estimate)}.`;
 }
 
 export function dominanceSentence({ report: { classes }, lead }: Situation): string | null {

@@ -177,7 +177,6 @@ export function passedOn(report: Report, { includeRows }: Pick<Options, 'include
     },
     columns: columnsWithoutRows(report),
     findings,
-    slices: report.slices.filter((slice) => slice.rows + slice.trainRows >= FEWEST_ROWS),
     labelling: labelling && {
       ...labelling,
       columns: [],

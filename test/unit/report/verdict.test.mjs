@@ -24,7 +24,7 @@ test('a shift is told in plain sentences, RMSE first, with its model and what to
     'Plan for RMSE 1.3: the test rows have shifted inputs, so the range allows for a target that depends on the inputs in a new way.',
     'The forecast rise comes mostly from `density`.',
     '37 test rows (4.6%) lie outside the training data.',
-    'Label about 40 test rows to halve the range between the forecast and what to plan for.',
+    'Label about 40 test rows to halve the range.',
   ]);
 });
 
@@ -222,7 +222,7 @@ test('models that cannot be told apart are not ranked', () => {
   // A lone model leaves nothing to choose.
   expect(answered('cannot-tell').answers.map(({ topic }) => topic)).not.toContain('model');
   expect(said('worse')).toMatch(
-    /^Our model should do best.*trails the best by 0.04 \(90% interval 0.01 to 0.07\)/,
+    /^Our model should do best.*trails the best by 0.04 \(90% range 0.01 to 0.07\)/,
   );
 });
 

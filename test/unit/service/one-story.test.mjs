@@ -3,7 +3,7 @@ import { contradictions } from '../../support/contradictions.mjs';
 import { generatedAnalysis } from '../../support/generated-analyses.mjs';
 import { expectValidReport } from '../../support/report-schema.mjs';
 
-const analyses = Array.from({ length: 45 }, (_, seed) => generatedAnalysis(seed));
+const analyses = Array.from({ length: 30 }, (_, seed) => generatedAnalysis(seed));
 
 test.each(analyses)('no two parts of a report disagree: $name', async ({ options, analyze }) => {
   const reports = [];

@@ -1,6 +1,5 @@
 import { describe, expect, test } from 'vitest';
 import { mean, sum } from '../../../src/core/numeric/summary';
-import { passedOn } from '../../../src/core/report/without-rows';
 import { StageCache } from '../../../src/core/runtime/cache';
 import { draws } from '../../support/datasets.mjs';
 import { simulate } from '../../support/simulate.mjs';
@@ -187,14 +186,12 @@ describe('for a number', () => {
     expect(combined.estimate).toBeLessThan(-9);
   });
 
-  test('a number with many values is sliced into ranges, and a report passes on no slice of one row', async () => {
+  test('a number with many values is sliced into ranges', async () => {
     const { report } = await data.analyze({ target: 'y', prediction: 'p', by: 'years' });
     expect(report.slices).toHaveLength(10);
     for (const { value, rows } of report.slices) {
       const [above = -Infinity, upTo = Infinity] = [/> (\S+)/, /≤ (\S+)/].map((end) => end.exec(value)?.[1]);
       expect(data.test.filter(({ years }) => years > above && years <= upTo)).toHaveLength(rows);
     }
-    const lone = { ...report.slices[0], rows: 1, trainRows: 0 };
-    expect(passedOn({ ...report, slices: [lone] }, {}).slices).toEqual([]);
   });
 });

@@ -6,7 +6,7 @@ import type { MetricId } from '../../options';
 import { type PerSide, perSide } from '../../sides';
 import type { DataColumn } from '../../table/dataset';
 import type { Evaluated } from '../evaluate';
-import type { RowValues } from '../forecast';
+import { isOnLogScale, onWorkingScale, type RowValues } from '../forecast';
 import { evaluatePart } from '../parts/evaluate-part';
 import type { Evaluation, Interval, Segment } from '../result';
 import type { Study } from '../scored-model';
@@ -35,7 +35,7 @@ function figureOf(evaluation?: Evaluation): Interval | null {
   return estimate === null || low === null || high === null ? null : { estimate, low, high };
 }
 
-/** The search only points: a segment is listed if its own figure is worse than all the rows', or than its training's. */
+/** The search only points: a segment is listed if its own figure is worse than all the rows', or has worsened more. */
 export function segmentsOf(request: {
   inputs: DataColumn[];
   study: Study;
@@ -52,6 +52,11 @@ export function segmentsOf(request: {
     loss: timesSampleWeights(scored, loss),
     size: timesSampleWeights(scored, size),
   }));
+  const own = metrics[k].metric;
+  const worsening = (value: number, from: number | null): number =>
+    isOnLogScale(own)
+      ? onWorkingScale(own, value) - onWorkingScale(own, from ?? NaN)
+      : worseBy(metric, value, from ?? NaN);
   const { counts } = study.sample;
   const problem = {
     inputs,
@@ -65,8 +70,12 @@ export function segmentsOf(request: {
       const [evaluation] = evaluatePart(study, leader, rows, { only: metric, stretch });
       const figure = figureOf(evaluation);
       const train = rows.train.length >= FEWEST_ROWS ? evaluation.train : null;
-      const usual = found.why === 'rise' ? train : whole.estimate;
-      if (!figure || usual === null || worseBy(metric, figure.estimate, usual) <= 0) return null;
+      if (!figure) return null;
+      const [excess, usual] =
+        found.why === 'rise'
+          ? [worsening(figure.estimate, train), worsening(whole.estimate, leader.evaluations[k].train)]
+          : [worsening(figure.estimate, whole.estimate), 0];
+      if (!(excess > Math.max(0, usual))) return null;
       const size = { rows: rows.test.length, share: rows.test.length / counts.test };
       return {
         segment: { ...found, ...size, ...figure, train, observed: evaluation.observed },
