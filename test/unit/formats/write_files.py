@@ -142,7 +142,7 @@ for name in ["1900", "1904", "iso"]:
         book.epoch = CALENDAR_MAC_1904
     row = [dt.datetime(2023, 6, 5, 4, 30), dt.time(1, 0, 30), 40.5, 0.12, 1.234]
     formats = ["yyyy-mm-dd h:mm", "h:mm:ss", "[h]:mm:ss", "0%"]
-    fill(book.active, [["day", "at", "stay", "rate", "x"], row, [*row[:4], 2.5]], *formats)
+    fill(book.active, [["day", "at", "stay", "rate", "x"], row, [*row[:3], 0.3, 2.5]], *formats)
     book.save(f"times-{name}.xlsx")
 
 book = openpyxl.Workbook()

@@ -7,6 +7,7 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { Table } from '../../../src/core/formats/table';
 import { StageCache } from '../../../src/core/runtime/cache';
 import { loadDataset } from '../../../src/core/table/load';
+import { loadColumns } from '../../../src/core/table/columns/load-columns';
 import { defectsOf } from '../../../src/core/table/defects';
 import { openSource } from '../../../src/node/open-source';
 import { hasPython, python } from '../../support/python.mjs';
@@ -150,6 +151,17 @@ describe.skipIf(!hasPython('pandas', 'polars', 'pyarrow', 'duckdb', 'openpyxl'))
       const dataset = await load('times-1900.xlsx', 'rate.csv');
       expect([valuesOf(dataset, 'rate')[0], valuesOf(dataset, 'rate', 'test')[0]]).toEqual([value, value]);
       expect(findingsOf(dataset, 'percent-in-one-file')).toEqual([]);
+    });
+
+    test.each([
+      ['times-1900.xlsx', 'percent.csv', 0.12],
+      ['percent.csv', 'times-1900.xlsx', 12],
+    ])('or a CSV keeps the scale of a model from %s when %s is predicted', async (old, fresh, value) => {
+      writeFileSync(join(folder, 'percent.csv'), 'rate,x\n12%,1\n30%,2.5\n');
+      const reading = (await load(old)).savedReading();
+      const wanted = [{ name: 'rate', type: 'number' }];
+      const { columns } = await loadColumns(await open(fresh), wanted, {}, context.executor, { reading });
+      expect(columns[0].values.test[0]).toBe(value);
     });
 
     test('is read past its chart, hidden sheet, title and totals, and rows keep their numbers', async () => {

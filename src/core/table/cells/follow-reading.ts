@@ -10,6 +10,7 @@ import { quoteCell } from '../../formats/wording';
 import { doubtfulCell } from './cell-notes';
 import type { CategoryColumn } from '../dataset';
 import { keyerFor, recode } from './levels';
+import { withFullPercent } from './percent';
 import { cellOf, headerOf, type Note, type Slot } from '../notes';
 import type { SavedColumn } from './saved-reading';
 
@@ -33,7 +34,8 @@ export async function followConvention(
   const reading = { ...own.reading, way, ...(isClock && { unit: saved.unit }) } as ValueReading;
   const [followed] = await table.columns([{ index, reading }], context);
   const isWorse = countOf(followed.tally, 'unreadable') > countOf(own.tally, 'unreadable');
-  return isWorse ? own : { ...followed, isVouched: follows && saved.way !== undefined };
+  const cells = isWorse ? own : { ...followed, isVouched: follows && saved.way !== undefined };
+  return withFullPercent(slot, cells, saved.fullPercent);
 }
 
 export function unitChange(slot: Slot, { reading }: ValueCells, { name, unit }: SavedColumn): Note[] {

@@ -3,12 +3,14 @@ import * as v from 'valibot';
 import { DATE_ORDERS, DECIMAL_MARKS } from '../../options';
 import type { DataColumn } from '../dataset';
 import type { JoinedFiles } from '../files';
+import { fullPercent } from './percent';
 import type { SavedColumn, SavedReading } from './saved-reading';
 
 const savedColumnSchema = v.object({
   name: v.string(),
   way: v.optional(v.picklist([...DECIMAL_MARKS, ...DATE_ORDERS])),
   unit: v.optional(v.string()),
+  fullPercent: v.optional(v.number()),
   lastYear: v.optional(v.number()),
   levels: v.optional(v.array(v.string())),
 });
@@ -33,9 +35,10 @@ export function saveReading(files: JoinedFiles, inputs: DataColumn[], missing: s
     const cells = [...(own?.cells.values() ?? [])].at(-1);
     if (!cells || !('reading' in cells)) return { name };
     const { way, unit }: Pick<SavedColumn, 'way' | 'unit'> = cells.reading;
+    const full = [...(own?.cells ?? [])].map(([slot, each]) => fullPercent(slot, each)).find(Boolean);
     return column.type === 'date'
       ? { name, way, lastYear: own?.lastYear }
-      : { name, way, ...(unit && { unit }) };
+      : { name, way, ...(unit && { unit }), ...(full && { fullPercent: full }) };
   });
   const { head, source } = (files.test ?? files.train).table;
   return { separator: head.separator, encoding: source.facts.encoding, missing, columns };

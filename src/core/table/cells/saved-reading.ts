@@ -6,6 +6,8 @@ export interface SavedColumn {
   /** The decimal mark, or the order of day and month. */
   way?: FormatOverrides['decimal' | 'dateOrder'];
   unit?: string;
+  /** In a column of percentages, the value of 100%. */
+  fullPercent?: number;
   /** The last year that two digits stand for. */
   lastYear?: number;
   /** Those of the training rows; an empty one stands for their gaps. */

@@ -1,12 +1,12 @@
 // Brings the two files to one type and one convention for a column.
 import { allFinished } from '../../runtime/executor';
-import { sharedFloat64 } from '../../numeric/buffers';
 import type { ColumnCells, ValueCells } from '../../formats/column-builder';
 import { FEW_VALUES, hasMoreValuesThan, holdsValues } from '../../formats/column-types';
 import type { ValueReading } from '../../formats/readings';
 import type { CellType, ReadContext } from '../../formats/table-source';
 import { countOf } from '../../formats/tally';
 import { doubtfulCell } from '../cells/cell-notes';
+import { withFullPercent } from '../cells/percent';
 import type { Slot } from '../notes';
 import { slotsOf, type Pair } from './pairs';
 import { ownType } from '../cells/type-notes';
@@ -56,19 +56,11 @@ async function shareClock(pair: Pair, cells: Map<Slot, ColumnCells>, context: Re
   }
 }
 
-/** A sheet stores 12% as 0.12. Beside a file that writes 12%, which is read as 12, it takes that scale. */
+/** Beside a file that writes 12%, a sheet takes that scale. */
 function sharePercent(pair: Pair, cells: Map<Slot, ColumnCells>): void {
-  const percent = slotsOf(pair)
-    .map((slot) => cells.get(slot)?.tally.percent)
-    .find(Boolean);
-  for (const slot of percent ? slotsOf(pair) : []) {
-    const own = cells.get(slot);
-    if (!own || !('values' in own) || own.tally.percent || !slot.table.head.displays?.[slot.index]?.isPercent)
-      continue;
-    const values = sharedFloat64(own.values.length);
-    own.values.forEach((value, row) => (values[row] = Number((100 * value).toPrecision(15))));
-    cells.set(slot, { ...own, values, tally: { ...own.tally, percent } });
-  }
+  if (!slotsOf(pair).some((slot) => cells.get(slot)?.tally.percent)) return;
+  for (const slot of slotsOf(pair))
+    cells.set(slot, withFullPercent(slot, cells.get(slot) as ColumnCells, 100));
 }
 
 /** A file whose cells read in two ways follows the other file, if that leaves no doubt and is written alike. */
