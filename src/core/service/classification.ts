@@ -78,14 +78,15 @@ export const classification = (classes: Classes): Forecaster<ClassForecast> => (
     const { dataset, columns, weights, shift, weightsReport } = batch;
     const { scored, priorRatios } = leader.forecast;
     const trainLoss = mean(leader.training.losses);
-    const drivers = priorRatios
-      ? []
-      : await run.detail('columns behind the rise', explainRise, {
-          scored,
-          columns,
-          trainLoss,
-          seed: study.seed,
-        });
+    const drivers =
+      priorRatios || brokenRowsObstacle(batch.incidents)
+        ? []
+        : await run.detail('columns behind the rise', explainRise, {
+            scored,
+            columns,
+            trainLoss,
+            seed: study.seed,
+          });
     const report = classReport(leader, classes, {
       ...question,
       study,

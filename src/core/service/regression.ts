@@ -39,12 +39,13 @@ export const regression: Forecaster<RegressionForecast> = {
     const [smaller, lastBlock, drivers, whole] = await together(
       ridge && run.detail('learning curve', smallerFitsOf, { ridge, rows: study.sample.rows.train }),
       time && run.detail('check on the last rows', lastBlockOf, { time, train: scored.train, ridge }),
-      run.detail('columns behind the rise', explainRise, {
-        scored,
-        columns,
-        trainLoss: mean(training.losses),
-        seed: study.seed,
-      }),
+      !brokenRowsObstacle(batch.incidents) &&
+        run.detail('columns behind the rise', explainRise, {
+          scored,
+          columns,
+          trainLoss: mean(training.losses),
+          seed: study.seed,
+        }),
       ours &&
         run.detail('generalization error', wholeFitOf, {
           ridge: ours.model.ridge,
@@ -63,7 +64,7 @@ export const regression: Forecaster<RegressionForecast> = {
     });
     const withTrees = ours?.model.kind !== 'ridge';
     return {
-      error: { ...error, drivers: drivers ?? [], lastBlock },
+      error: { ...error, drivers: drivers || [], lastBlock },
       bound: { ...limits, ...theorem2(whole, limits.m), mseUpper: upper },
       learningCurve:
         ours &&

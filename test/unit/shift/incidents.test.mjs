@@ -162,6 +162,15 @@ describe('rows copied by a join', () => {
   });
 });
 
+test('a narrow group of test rows that match by chance, unlike any training row, is no copy', async () => {
+  const draw = (z, isTest) => ({
+    a: isTest ? 50 + Math.round(6 * z()) : z().toFixed(2),
+    b: Math.round(3 * z()),
+    y: z(),
+  });
+  expect(await messagesIn(simulate(draw))).toEqual([]);
+});
+
 describe('broken predictions', () => {
   const elsewhere = (classes) => {
     const rows = plant({ classes, seed: 9 }).test;

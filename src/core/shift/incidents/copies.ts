@@ -1,8 +1,9 @@
 // Test rows that a join has copied: they repeat an id, or whole rows, far more often than training rows do.
 import { type DataColumn, type Dataset, isNumeric } from '../../table/dataset';
 import { type Cells, findTwins, numberDistinctRows } from '../../table/rows/equal-rows';
-import { mean } from '../../numeric/summary';
-import { sampleIndices, seededRandom } from '../../numeric/random';
+import { indexOfMinimum, mean } from '../../numeric/summary';
+import { indicesBetween, pick } from '../../numeric/buffers';
+import { permutation, sampleIndices, seededRandom } from '../../numeric/random';
 import { type PerSide, perSide } from '../../sides';
 
 export interface Copies {
@@ -24,6 +25,23 @@ const cellsOf = (column: DataColumn): PerSide<Cells> => (isNumeric(column) ? col
 const hasGaps = (column: DataColumn): boolean =>
   isNumeric(column) ? column.values.test.includes(NaN) : column.codes.test.includes(-1);
 
+/**
+ * Each row is given another's cell in the column with most values. For each such hybrid, a third row that equals it,
+ * which can only be by chance, or -1.
+ */
+function hybridTwins(columns: Cells[], rows: Uint32Array): number[] {
+  const others = permutation(rows.length, seededRandom(0, 'hybrids')).map((k) => rows[k]);
+  const finest = indexOfMinimum(columns.map((cells) => -new Set(pick(cells, rows)).size));
+  const hybrids = columns.map((cells, j) =>
+    cells.slice(0, rows.length).map((_, k) => cells[(j === finest ? others : rows)[k]]),
+  );
+  const probes = { train: new Uint32Array(0), test: indicesBetween(0, rows.length) };
+  const areEqual = (a: number, b: number): boolean => columns.every((cells) => Object.is(cells[a], cells[b]));
+  return findTwins({ train: columns, test: hybrids }, probes).test.map((twin, k) =>
+    twin < 0 || areEqual(twin, rows[k]) || areEqual(twin, others[k]) ? -1 : twin,
+  );
+}
+
 function copiesIn(key: DataColumn[], byId: boolean): Uint32Array | null {
   const columns = perSide((side) => key.map((column) => cellsOf(column)[side]));
   const counts = perSide((side) => columns[side][0].length);
@@ -37,7 +55,10 @@ function copiesIn(key: DataColumn[], byId: boolean): Uint32Array | null {
   // Rows of a few discrete inputs match by chance, and then they match training rows too. A share that n rows
   // never show may still be 3/n.
   const { train, test } = findTwins(columns, probes);
-  const chance = Math.max(share(train), byId ? 0 : Math.max(share(test), 3 / counts.train));
+  const chance = Math.max(
+    share(train),
+    byId ? 0 : Math.max(share(test), 3 / counts.train, share(hybridTwins(columns.test, probes.test))),
+  );
   if (within < OVER_CHANCE * chance * Math.max(1, counts.test / counts.train)) return null;
   const { copies } = numberDistinctRows(columns.test);
   return copies.length >= FEWEST_COPIES ? copies : null;

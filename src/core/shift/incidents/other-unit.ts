@@ -30,10 +30,13 @@ function amidShift(
   if (isCalm || distance < APART - LEAST_MOVE || bearsOut(testimony())) return null;
   const { expected, errors, usualError } = testimony();
   const [known, given] = [knownConversion(expected, test.sorted), distanceBetween(expected, test.sorted)];
-  const isRestored = known.distance <= (isVast(known) ? 2 : 1) * LEFT * given;
+  // Some known factor fits any other place or season, so only a moved decimal point or a temperature speaks for itself.
+  const decades = Math.abs(Math.log10(known.factor));
+  const isDecimal = decades >= 1 && Math.abs(decades - Math.round(decades)) < 1e-9;
+  const isRestored = known.distance <= (isDecimal && decades > 1.5 ? 2 : 1) * LEFT * given;
   const disagrees = contradicts(testimony()) && meanOfKnown(errors) > usualError / LEFT;
-  const isTelling = isVast(known) || (known.offset !== 0 && given >= APART) || disagrees;
-  return isRestored && isTelling ? unitFault(place, known, !isVast(known) && known.offset === 0) : null;
+  const isPlain = isDecimal || (known.offset !== 0 && given >= APART);
+  return isRestored && (isPlain || disagrees) ? unitFault(place, known, !isPlain) : null;
 }
 
 /** A factor leaves 0 where it is, so in a column that is often 0 only the other values show it. */
@@ -67,6 +70,9 @@ export function proposeUnit(whole: Suspect): Proposal | null {
     plainRepair: isPlain ? test.values.map(restorer(found, whole.train.sorted)) : null,
     judge(surroundings) {
       const { background, isCalm, testimony } = surroundings;
+      // Two free numbers fit too much where other inputs moved as well.
+      if (!isCalm && !found.isKnown && found.factor !== 1 && found.offset !== 0)
+        return amidShift(whole, surroundings);
       if (isPlain && (isCalm || !bearsOut(testimony()))) return unitFault(place, found, false);
       const standsOut = isRestored && distance >= Math.max(LEAST_MOVE, isCalm ? 0 : 2 * background);
       if (standsOut && contradicts(testimony())) return unitFault(place, found, true);
@@ -92,7 +98,10 @@ export function proposePartialUnit({ place, train, test, chance }: Suspect): Pro
   const isRestored =
     known.distance <= limit &&
     distanceBetween(train.sorted, test.sorted.map(repair).sort()) <= Math.max(chance, limit);
-  if (!isRestored || !(isVast(known) || known.offset !== 0)) return null;
+  // A tail that has grown starts at the edge of the range.
+  const median = apart[apart.length >> 1];
+  const isDetached = Math.max(low - median, median - high) > (high - low) / 2;
+  if (!isRestored || !(isVast(known) || (known.offset !== 0 && isDetached))) return null;
   const fault = { ...unitFault(place, known, false), outside: [low, high] as [number, number] };
   return { plainRepair: test.values.map(repair), judge: () => fault };
 }

@@ -51,6 +51,8 @@ const [ORDER_LOST, ORDER_KEPT] = [0.25, 0.75];
 const [LEAST_SPIKE, NEARLY_ALL] = [0.04, 0.9];
 /** In standard deviations of the training predictions. */
 const SLIGHT = 0.1;
+/** How far towards a fallback value its rows' imitation may lean, as a share of the way, where that is this far. */
+const [MOST_PICKED, FAR_RANK] = [0.5, 0.1];
 const CHANCE_Z = 4;
 const RANK_VARIANCE = 1 / 12;
 
@@ -122,6 +124,10 @@ function spikeFault(
     rows,
     indicesWhere(given.length, (i) => rows.given[i] === value),
   );
+  // A fallback strikes rows of every kind. A score that is written as 1 when it is nearly so picks its rows.
+  const centre = mean(rows.predicted);
+  const way = rankIn(sorted, value) - centre;
+  if (Math.abs(way) > FAR_RANK && (mean(held.predicted) - centre) / way > MOST_PICKED) return null;
   // Past the training rows, trees give one value to many rows by right.
   const couldSaturate = !isSupported && value !== 0 && variance(held.predicted) < RANK_VARIANCE / 4;
   if (
