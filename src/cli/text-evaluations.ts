@@ -146,13 +146,19 @@ export function slicesSections(report: Report, each: boolean): string[][] {
 export function segmentsSection(report: Report): string[] {
   const { segments, segmentMetric: metric } = report;
   if (!metric) return [];
-  const rows = segments.map((segment) => [
-    shorten(segment.rule.replaceAll('`', ''), LONGEST_RULE),
-    formatCount(segment.rows),
-    metricCell(metric, segment.train),
-    metricCell(metric, segment.estimate),
-    intervalCell(metric, segment),
-  ]);
+  const rows = segments.flatMap((segment) => {
+    const rule = segment.rule.replaceAll('`', '');
+    // A long rule has a line for each condition.
+    const [first, ...rest] = (rule.length > LONGEST_RULE ? rule.split(/ (?=and )/) : [rule]).map((line) =>
+      shorten(line, LONGEST_RULE),
+    );
+    const figures = [
+      metricCell(metric, segment.train),
+      metricCell(metric, segment.estimate),
+      intervalCell(metric, segment),
+    ];
+    return [[first, formatCount(segment.rows), ...figures], ...rest.map((line) => [`  ${line}`])];
+  });
   return section(
     `Segments to watch, by ${METRIC_BY_ID[metric].name}`,
     grid(['segment', 'test rows', 'training', sourceOf(report), '90% range'], rows, [1, 2, 3, 4]),

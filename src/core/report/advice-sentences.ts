@@ -1,10 +1,11 @@
 // Which model to use, which slices to distrust, and what labels would tell.
 import { formatCount, formatNumber, formatPercent, listWords, plural, quoteColumn } from '../format';
-import { formatDifference, formatMetric, METRIC_BY_ID, worseBy } from '../metrics/catalog';
+import { formatDifference, formatMetric, METRIC_BY_ID, USUAL_TOP, worseBy } from '../metrics/catalog';
+import { type Prices, pricesOf } from '../options';
 import { isWorse, sizeOfChange } from './change';
 import { intervalText } from './forecast-sentences';
 import { rangeMatters, type Situation } from './situation';
-import { capitalized, modelName, sliceName } from './terms';
+import { capitalized, leadOf, modelName, sliceName } from './terms';
 
 /** A lone model of the user's that is neither clearly best nor clearly beaten leaves nothing to choose. */
 export function comparisonSentence({ report: { comparison, data }, lead }: Situation): string | null {
@@ -78,6 +79,28 @@ export function segmentSentence({ report: { segments, segmentMetric: metric } }:
   const [worst] = segments.toSorted((a, b) => worseBy(metric, b.estimate, a.estimate));
   const figure = `${METRIC_BY_ID[metric].name} ${formatMetric(metric, worst.estimate)}${intervalText(metric, worst)}`;
   return `Trust least the ${plural(worst.rows, 'row')} where ${worst.rule}: ${worst.low === worst.high ? `it has ${figure}` : `expect ${figure}`} there.`;
+}
+
+const OUTCOME_NAMES: Record<keyof Prices, string> = {
+  fp: 'a false positive',
+  fn: 'a false negative',
+  tp: 'a true positive',
+  tn: 'a true negative',
+};
+
+/** The options that the figures cannot be read without. */
+export function termsSentences({ report, options, lead }: Situation): string[] {
+  if (!lead) return [];
+  const { sampleWeight, top = formatPercent(USUAL_TOP) } = options;
+  const prices = Object.entries(pricesOf(options) ?? {}).map(
+    ([outcome, price]) => `${formatNumber(price, 15)} for ${OUTCOME_NAMES[outcome as keyof Prices]}`,
+  );
+  return [
+    prices.length > 0 && `The prices are ${listWords(prices, prices.length)}.`,
+    leadOf(report, 'precision-at-top') &&
+      `The top is the ${top}${String(top).endsWith('%') ? ' of the' : ' test'} rows that score highest.`,
+    sampleWeight !== undefined && `Every metric is weighted by ${quoteColumn(sampleWeight)}.`,
+  ].filter((sentence) => typeof sentence === 'string');
 }
 
 /** Slices with fewer test rows than this are too noisy to be named as the best or the worst. */

@@ -56,6 +56,7 @@ const QUESTIONS: (Omit<Answer, 'sentences'> & { says: Say[] })[] = [
       advice.slicesSentence,
       ...WHY,
       forecast.positiveSentence,
+      advice.termsSentences,
       forecast.noForecastSentence,
     ],
   },

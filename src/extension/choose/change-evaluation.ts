@@ -37,6 +37,12 @@ export const changeTask: Ask = async ({ options }) => ({
 export const changeMetric: Ask = async ({ options, report }) => {
   const choices = METRICS.map((id) => METRIC_BY_ID[id])
     .filter(({ task }) => task === (report?.task ?? task))
+    // Prices are set in the panel, and the top rows need two classes.
+    .filter(({ id }) =>
+      id === 'cost'
+        ? options.cost !== undefined
+        : id !== 'precision-at-top' || report?.classes?.positive !== null,
+    )
     .map(({ id, name, better }) => ({
       label: name[0].toUpperCase() + name.slice(1),
       description: `${better === 'zero' ? 'nearer 0' : better} is better`,
