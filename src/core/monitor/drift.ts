@@ -43,17 +43,17 @@ export const DRIFT = {
   ],
   /** Kinds of drift, as variances: of the level at first, of its step at each batch, and of a batch's own part. */
   kinds: [
-    { start: 2, step: 0.1, own: 0.4 },
-    { start: 2, step: 0.4, own: 0.1 },
+    { start: 1, step: 0.05, own: 0.5 },
+    { start: 1, step: 0.5, own: 0.05 },
   ],
   /** The standard deviation of the share by which a stream's forecasts overstate or understate their rises. */
-  slope: 0.7,
+  slope: 0.5,
   /** What is left of the level one batch later. */
   persistence: 0.97,
   /** The chance of no drift at all, where no batch's inputs moved and where all did. */
   steady: { unshifted: 0.9, shifted: 0.02 },
   /** The weight of a loss model fitted on recent labels, where the stream drifts. */
-  refitWeight: 0.4,
+  refitWeight: 0.55,
   /** Labelled rows may be unlike the rest of their batch, by this share of the drift. */
   unlikeRows: 0.35,
   /** The labelled batches that are heeded. */

@@ -76,7 +76,7 @@ function grouped<Key>(places: Iterable<number>, keyOf: (place: number) => Key): 
  */
 async function findRows(
   store: HistoryStore,
-  labels: Labels,
+  labels: Pick<Labels, 'keys' | 'files'>,
   open: number[],
 ): Promise<{ batchOf: Int32Array; rowOf: Int32Array }> {
   const { batches } = store.history;
@@ -104,6 +104,17 @@ async function findRows(
     open,
   );
   return { batchOf, rowOf };
+}
+
+/** Whether these distinct keys are those of all the rows of some batches, and of no row of another. */
+export async function coversBatches(
+  store: HistoryStore,
+  labels: Pick<Labels, 'keys' | 'files'>,
+): Promise<boolean> {
+  const { batches } = store.history;
+  const { batchOf } = await findRows(store, labels, [...batches.keys()]);
+  const groups = [...grouped(batchOf.keys(), (k) => batchOf[k])].filter(([at]) => at >= 0);
+  return groups.length > 0 && groups.every(([at, places]) => places.length === batches[at].rows);
 }
 
 /** Sets the labels of these rows, where they are new or differ. */

@@ -165,6 +165,19 @@ describe('labels', () => {
     expect([report.verdict.level, codesOf(report)]).toEqual(['caution', ['unreadable-labels']]);
   });
 
+  test('of one class alone count where they cover a batch, and not as a list of that class', async () => {
+    const [first, second] = [1, 2].map((batch) => serviceRows(batch, 150, { classes: true }));
+    const report = await monitorIn(
+      folderWith({
+        ...streamFiles([{}, {}], { classes: true }),
+        'labels/01.csv': labelsCsv(first.map((row) => ({ ...row, y: 'no' }))),
+        'labels/02.csv': labelsCsv(second.filter(({ y }) => y === 'yes')),
+      }),
+    );
+    expect(report.batches.map(({ labelledRows }) => labelledRows)).toEqual([150, 0]);
+    expect(report.notes).toMatchObject([{ message: expect.stringMatching(/^02.csv: All \d+ test labels/) }]);
+  });
+
   test('are not needed', async () => {
     const report = await monitorIn(folderWith(unlabelled), { testLabels: [] });
     const { first, now, observed: seen } = leadOf(report, report.batches[2]);

@@ -5,6 +5,7 @@ import { type FedTable, fingerprintOf } from '../../monitor/feed';
 import { hashOf } from '../../monitor/hash';
 import { HistoryError, type LabelFileRecord, type PeriodRecord, type Subject } from '../../monitor/history';
 import {
+  coversBatches,
   giveLabels,
   joinLists,
   keepWaiting,
@@ -45,7 +46,12 @@ async function byKey({ session, period, subject, outcome }: Reading, table: FedT
     const has = await (known ??= keyTest(session.store));
     return (key) => has(hashOf(key));
   };
-  const wanted = { key: period.key, outcome, missing: session.options.missing, knownKeys };
+  const areWhole = (keys: string[]): Promise<boolean> =>
+    coversBatches(session.store, {
+      keys: Float64Array.from(new Set(keys), hashOf),
+      files: keys.map(() => table.name),
+    });
+  const wanted = { key: period.key, outcome, missing: session.options.missing, knownKeys, areWhole };
   const { labels, findings } = await readKeyedLabels(await table.open(), wanted, session.context);
   return {
     labels: {

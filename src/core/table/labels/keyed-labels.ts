@@ -26,6 +26,8 @@ interface Wanted {
   key: string[];
   outcome: Outcome;
   missing: string[];
+  /** Whether these keys leave no row of their batches without a label, so that one class alone is no biased sample. */
+  areWhole?: (keys: string[]) => Promise<boolean>;
   /** Gives a test of whether some row has a key, by which a column of the key is found under another name. */
   knownKeys: () => Promise<(key: string) => boolean>;
 }
@@ -67,7 +69,7 @@ async function keysOf(
   );
 }
 
-/** One label for each key. Gaps and placeholders are left out, and so are labels that are all alike. */
+/** One label for each key. Gaps and placeholders are left out, and so are labels that are all alike, unless `areWhole`. */
 export async function readKeyedLabels(
   source: Source,
   wanted: Wanted,
@@ -79,7 +81,9 @@ export async function readKeyedLabels(
   const written = files.flatMap((file) => file.labels);
   const { values, findings } = labelValues(written, outcome, missing);
   const alike = allAlike(values, outcome, false);
-  if (alike) return { labels: [], findings: [...findings, alike] };
+  const labelled = keys.filter((_, at) => !Number.isNaN(values[at]));
+  if (alike && !(outcome.classes && (await wanted.areWhole?.(labelled))))
+    return { labels: [], findings: [...findings, alike] };
   const { last, findings: corrections } = lastLabels(
     written,
     values,
