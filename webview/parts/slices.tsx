@@ -50,33 +50,38 @@ function Slices({ report: { slices = [], evaluations = [], lead, data } }: WithR
       : 'Observed'
     : 'Forecast, with 90% ranges';
   return (
-    <Topic
-      title={`${metricTitle(metric)} of ${modelName(model)} for each ${quoteColumn(slices[0].column)}`}
-      purpose={`${basis}. The ring is the same slice in training.`}
-    >
-      <div class="fields screen-only">
-        <Dropdown
-          label="Metric of the slices"
-          hideLabel
-          choices={metrics.map((value) => ({ value, label: metricTitle(value) }))}
-          value={metric}
-          onChange={(value) => setPicked({ ...picked, metric: value })}
+    <div class="grid halves">
+      <Topic
+        title={`${metricTitle(metric)} of ${modelName(model)} for each ${quoteColumn(slices[0].column)}`}
+        purpose={`${basis}. The ring is the same slice in training.`}
+      >
+        <div class="fields screen-only">
+          <Dropdown
+            label="Metric of the slices"
+            hideLabel
+            choices={metrics.map((value) => ({ value, label: metricTitle(value) }))}
+            value={metric}
+            onChange={(value) => setPicked({ ...picked, metric: value })}
+          />
+          <Dropdown
+            label="Model of the slices"
+            hideLabel
+            choices={models.map((value) => ({
+              value,
+              label: capitalized(withoutBackticks(modelName(value))),
+            }))}
+            value={model}
+            onChange={(value) => setPicked({ ...picked, model: value })}
+          />
+        </div>
+        <MetricRanges
+          label="Slices"
+          metric={metric}
+          ranges={[...ranges, { ...rangeOf('All test rows', data.test.rows, whole), tone: 'muted' }]}
         />
-        <Dropdown
-          label="Model of the slices"
-          hideLabel
-          choices={models.map((value) => ({ value, label: capitalized(withoutBackticks(modelName(value))) }))}
-          value={model}
-          onChange={(value) => setPicked({ ...picked, model: value })}
-        />
-      </div>
-      <MetricRanges
-        label="Slices"
-        metric={metric}
-        ranges={[...ranges, { ...rangeOf('All test rows', data.test.rows, whole), tone: 'muted' }]}
-      />
-      {pager}
-    </Topic>
+        {pager}
+      </Topic>
+    </div>
   );
 }
 

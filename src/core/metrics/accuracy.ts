@@ -6,7 +6,7 @@ export const accuracy: ClassMetric = {
   id: 'accuracy',
   name: 'accuracy',
   ...confusionMetric(
-    (tally) => hitsOver(tally, 1, 0),
+    ({ hits }) => ({ value: hits, byHits: 1, byActual: 0, byPredicted: 0 }),
     (tallies) => tallies.map(() => 1),
   ),
 };
@@ -17,7 +17,7 @@ export const balancedAccuracy: ClassMetric = {
   id: 'balanced-accuracy',
   name: 'balanced accuracy',
   ...confusionMetric(
-    (tally) => hitsOver(tally, tally.actual, 1),
+    (tally) => hitsOver(tally, 1, 0),
     (tallies) => meanOver(tallies.map(({ actual }) => actual > 0)),
   ),
 };

@@ -45,16 +45,24 @@ export const averagePrecision: ClassMetric = {
     const { rows, cols } = chances;
     const influence = zeros(rows, cols);
     const all = curves(chances, model, weights);
+    const ofAnyClass = new Float64Array(rows);
     for (const { k, inside, called, precision, area } of all) {
-      // A row of the class also raises the precision at each other row that scores no higher.
+      // At each row that scores no higher, a row of the class raises the precision, and any row dilutes it.
       const lifts = inside.map((mass, i) => mass / called[i]);
-      const { below, tied } = massBelow(model.scores, k, lifts);
+      const [raised, diluted] = [lifts, lifts.map((lift, i) => lift * precision[i])].map((mass) =>
+        massBelow(model.scores, k, mass),
+      );
       const size = rows / sum(inside) / all.length;
       for (let i = 0; i < rows; i++) {
-        const change = precision[i] - area + below[i] + tied[i] - lifts[i];
-        influence.data[i * cols + k] = size * (weights?.[i] ?? 1) * change;
+        const own = size * (weights?.[i] ?? 1);
+        influence.data[i * cols + k] =
+          own * (precision[i] - area + raised.below[i] + raised.tied[i] - lifts[i]);
+        ofAnyClass[i] += own * (lifts[i] - diluted.below[i] - diluted.tied[i]);
       }
     }
-    return influence;
+    return {
+      ...influence,
+      data: influence.data.map((value, at) => value + ofAnyClass[Math.floor(at / cols)]),
+    };
   },
 };

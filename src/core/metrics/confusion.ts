@@ -11,11 +11,12 @@ export interface ClassTally {
   predicted: number;
 }
 
-/** One class's term of a metric, with its derivatives in `hits` and `actual`. */
+/** One class's term of a metric, with its derivatives in the three shares. */
 export interface ClassTerm {
   value: number;
   byHits: number;
   byActual: number;
+  byPredicted: number;
 }
 
 function tallyClasses(
@@ -42,10 +43,18 @@ function tallyClasses(
   return [...known, ...new Array<ClassTally>(unseenClasses).fill(unseen)];
 }
 
-/** hits ÷ `whole`, where `whole` grows by `slope` with the class's actual share. */
-export function hitsOver({ hits }: ClassTally, whole: number, slope: number): ClassTerm {
-  if (!(whole > 0)) return { value: NaN, byHits: 0, byActual: 0 };
-  return { value: hits / whole, byHits: 1 / whole, byActual: (-slope * hits) / whole ** 2 };
+export const NO_TERM: ClassTerm = { value: NaN, byHits: 0, byActual: 0, byPredicted: 0 };
+
+/** hits ÷ (`ofActual`·actual + `ofPredicted`·predicted). */
+export function hitsOver(
+  { hits, actual, predicted }: ClassTally,
+  ofActual: number,
+  ofPredicted: number,
+): ClassTerm {
+  const whole = ofActual * actual + ofPredicted * predicted;
+  if (!(whole > 0)) return NO_TERM;
+  const [value, byHits] = [hits / whole, 1 / whole];
+  return { value, byHits, byActual: -ofActual * value * byHits, byPredicted: -ofPredicted * value * byHits };
 }
 
 /** The positive class alone, or else the mean over the classes that occur or are predicted. */
@@ -82,12 +91,12 @@ export function confusionMetric(
     },
     influence(chances, model, weights) {
       const terms = termsOf(chances, model, weights);
+      // A class is never taken to hold less than one row, or its single rows would count without limit.
+      const sizes = terms.map(({ weight, byHits }) => weight * Math.min(1, chances.rows / byHits));
       const plain = matrixOf(chances.rows, chances.cols, (i, k) => {
-        const { weight, byHits, byActual } = terms[k];
-        // A class is never taken to hold less than one row, or its single rows would count without limit.
-        return (
-          weight * Math.min(1, chances.rows / byHits) * (byActual + (model.predicted[i] === k ? byHits : 0))
-        );
+        const called = model.predicted[i];
+        const ofClass = terms[k].byActual + (called === k ? terms[k].byHits : 0);
+        return sizes[k] * ofClass + sizes[called] * terms[called].byPredicted;
       });
       return timesRowWeights(plain, weights);
     },

@@ -26,10 +26,17 @@ export function precisionAtTop(share: number): ClassMetric {
     needs: 'scores',
     expected: (chances, model, weights) =>
       weightedMean(columnOf(chances, model.positive ?? 0), taken(model, share, weights)),
-    influence({ rows, cols }, model, weights) {
+    influence(chances, model, weights) {
       const own = taken(model, share, weights);
-      const size = rows / sum(own);
-      return matrixOf(rows, cols, (i, k) => (k === model.positive ? size * own[i] : 0));
+      const [size, value] = [
+        chances.rows / sum(own),
+        weightedMean(columnOf(chances, model.positive ?? 0), own),
+      ];
+      return matrixOf(
+        chances.rows,
+        chances.cols,
+        (i, k) => size * own[i] * (Number(k === model.positive) - value),
+      );
     },
   };
 }

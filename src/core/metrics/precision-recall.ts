@@ -1,4 +1,4 @@
-import { confusionMetric, hitsOver, positiveOrMacro } from './confusion';
+import { confusionMetric, hitsOver, NO_TERM, positiveOrMacro } from './confusion';
 import { type ClassMetric, SHARE } from './metric';
 
 /** What is left of 1 when shares that make up the whole are taken from it. */
@@ -8,14 +8,14 @@ export const precision: ClassMetric = {
   ...SHARE,
   id: 'precision',
   name: 'precision',
-  ...confusionMetric((tally) => hitsOver(tally, tally.predicted, 0), positiveOrMacro),
+  ...confusionMetric((tally) => hitsOver(tally, 0, 1), positiveOrMacro),
 };
 
 export const recall: ClassMetric = {
   ...SHARE,
   id: 'recall',
   name: 'recall',
-  ...confusionMetric((tally) => hitsOver(tally, tally.actual, 1), positiveOrMacro),
+  ...confusionMetric((tally) => hitsOver(tally, 1, 0), positiveOrMacro),
 };
 
 /** The recall of all the other classes together. */
@@ -25,11 +25,12 @@ export const specificity: ClassMetric = {
   name: 'specificity',
   ...confusionMetric(({ hits, actual, predicted }) => {
     const [others, falseAlarms] = [1 - actual, predicted - hits];
-    if (!(others > ROUNDING)) return { value: NaN, byHits: 0, byActual: 0 };
+    if (!(others > ROUNDING)) return NO_TERM;
     return {
       value: Math.max(0, 1 - falseAlarms / others),
       byHits: 1 / others,
       byActual: -falseAlarms / others ** 2,
+      byPredicted: -1 / others,
     };
   }, positiveOrMacro),
 };
@@ -39,8 +40,5 @@ export const f1: ClassMetric = {
   id: 'f1',
   name: 'F1',
   isShare: false,
-  ...confusionMetric(
-    (tally) => hitsOver(tally, (tally.actual + tally.predicted) / 2, 1 / 2),
-    positiveOrMacro,
-  ),
+  ...confusionMetric((tally) => hitsOver(tally, 1 / 2, 1 / 2), positiveOrMacro),
 };

@@ -61,9 +61,9 @@ export function retrainingSentence(situation: Situation): string | null {
     : 'We cannot tell whether retraining with the importance weights would help.';
 }
 
-export function thresholdSentence({ report: { classes }, lead }: Situation): string | null {
+export function thresholdSentence({ report: { classes }, lead, flaws }: Situation): string | null {
   const { bestThreshold: best, threshold = null, source } = classes ?? {};
-  if (!best || threshold === null || !lead) return null;
+  if (!best || threshold === null || !lead || flaws.length > 0) return null;
   const { metric, value, inUse } = best;
   const { name, better } = METRIC_BY_ID[metric];
   if (!isWorse(sizeOfChange(metric, inUse, value)))
@@ -92,13 +92,15 @@ const OUTCOME_NAMES: Record<keyof Prices, string> = {
 export function termsSentences({ report, options, lead }: Situation): string[] {
   if (!lead) return [];
   const { sampleWeight, top = formatPercent(USUAL_TOP) } = options;
+  const topRows = String(top).endsWith('%')
+    ? `the ${top} of the rows`
+    : `the ${plural(Math.min(Number(top), report.data.test.rows), 'test row')}`;
   const prices = Object.entries(pricesOf(options) ?? {}).map(
     ([outcome, price]) => `${formatNumber(price, 15)} for ${OUTCOME_NAMES[outcome as keyof Prices]}`,
   );
   return [
     prices.length > 0 && `The prices are ${listWords(prices, prices.length)}.`,
-    leadOf(report, 'precision-at-top') &&
-      `The top is the ${top}${String(top).endsWith('%') ? ' of the' : ' test'} rows that score highest.`,
+    leadOf(report, 'precision-at-top') && `The top is ${topRows} that score highest.`,
     sampleWeight !== undefined && `Every metric is weighted by ${quoteColumn(sampleWeight)}.`,
   ].filter((sentence) => typeof sentence === 'string');
 }

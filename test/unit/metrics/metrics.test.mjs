@@ -3,7 +3,9 @@ import { formatDifference, formatMetric, METRIC_BY_ID } from '../../../src/core/
 import { cost } from '../../../src/core/metrics/cost';
 import { precisionAtTop } from '../../../src/core/metrics/precision-at-top';
 import { classify, measure, TOP_SCORE } from '../../../src/core/metrics/measure';
-import { fromRows } from '../../../src/core/numeric/matrix';
+import { tabulate } from '../../../src/core/numeric/buffers';
+import { fromRows, rowOf } from '../../../src/core/numeric/matrix';
+import { dot, mean } from '../../../src/core/numeric/summary';
 import { CLASS_METRICS } from '../../../src/core/options';
 // Generated rows, with the values that sklearn.metrics gives for them.
 import reference from './scikit-learn.json';
@@ -31,6 +33,21 @@ describe.each(['2 classes', '4 classes'])('with %s', (name) => {
   const weights = Float64Array.from(reference[name].weights);
   const metrics = { ...METRIC_BY_ID, cost: cost(PRICES), 'precision-at-top': precisionAtTop(0.8) };
   const ids = CLASS_METRICS.filter((id) => scores.cols === 2 || !['cost', 'precision-at-top'].includes(id));
+
+  test.each(ids)("the influence of %s, about its mean, is its derivative in a row's weight", (id) => {
+    const { expected, influence } = metrics[id];
+    const { rows, cols, data } = influence(chances, model);
+    const terms = tabulate(rows, (i) => dot(rowOf(chances, i), data.subarray(i * cols, (i + 1) * cols)));
+    for (const row of [0, 5, 11]) {
+      const moved = (step) =>
+        expected(
+          chances,
+          model,
+          tabulate(rows, (i) => 1 + (i === row ? step : 0)),
+        );
+      expect((rows * (moved(1e-5) - moved(-1e-5))) / 2e-5).toBeCloseTo(terms[row] - mean(terms), 5);
+    }
+  });
 
   test.each(ids)('the influence of %s is its derivative', (id) => {
     const { expected, influence } = metrics[id];

@@ -20,7 +20,10 @@ const COLUMNS: { title: string; figure: (evaluation: Evaluation) => Figure }[] =
   { title: 'If unchanged', figure: ({ forecast }) => ({ estimate: null, ...forecast.ifUnchanged }) },
   { title: 'Plan for', figure: ({ forecast }) => ({ estimate: forecast.planFor }) },
   { title: 'Observed', figure: ({ observed }) => ({ estimate: observed?.value ?? null }) },
-  { title: 'Combined', figure: ({ combined }) => combined ?? { estimate: null } },
+  {
+    title: 'Combined',
+    figure: ({ combined }) => (combined && combined.low < combined.high ? combined : { estimate: null }),
+  },
 ];
 
 function cellOf({ metric }: Evaluation, { estimate, low, high }: Figure): ComponentChildren {

@@ -92,7 +92,9 @@ function ForecastDetails({ report }: WithReport): VNode {
       <MetricsTable evaluations={evaluations} lead={lead} />
       <div class={lead.observed ? 'grid' : 'stack roomy'}>
         {drivers.length > 0 && <Drivers drivers={drivers} />}
-        {plan && plan.basis !== 'none' && <RangeCause plan={plan} lead={lead} />}
+        {plan && plan.basis !== 'none' && lead.observed?.rows !== data.test.rows && (
+          <RangeCause plan={plan} lead={lead} />
+        )}
         {relation && <Relation relation={relation} loss={classes ? 'error rate' : 'MSE'} />}
         {!classes && !plan?.backtest && error?.lastBlock && <LastBlock {...error.lastBlock} />}
       </div>

@@ -76,7 +76,11 @@ function metricForecast(metric: ClassMetric, problem: ClassProblem): MetricForec
   const residuals = scored.train.y.map(
     (label, i) => size * (termAt(metric, terms.train, i, label) - moments.train.expected[i]) || 0,
   );
-  const driftScale = Math.sqrt(rowVariance + variance(moments.test.expected));
+  // Unequal weights add noise, but no drift.
+  const plain = sampleWeights
+    ? momentsOf(chances.test, metric.influence(chances.test, classified.test))
+    : moments.test;
+  const driftScale = Math.sqrt(mean(plain.variance) + variance(plain.expected));
   const clustering = designEffect(residuals, scored.folds);
   const scatter = weightedMean(
     residuals.map((residual) => residual * residual),
@@ -92,7 +96,7 @@ function metricForecast(metric: ClassMetric, problem: ClassProblem): MetricForec
   const valueUnder = (own: Matrix): number =>
     metric.expected(own, classified.test, scored.test.sampleWeight) + miss.value;
   const [centre, alternatives] = [valueUnder(chances.test), problem.alternatives.map(valueUnder)];
-  const unsampled = (1 / chances.test.rows - 1 / testRows) * variance(moments.test.expected);
+  const unsampled = (1 / chances.test.rows - 1 / testRows) * variance(plain.expected);
   const sampling = miss.variance + (clustering * rowVariance) / testRows + unsampled;
   const accuracyLoss = perSide((side) => scored[side].expectedLoss);
   const sd = Math.sqrt(sampling + meanSquareAbout(alternatives, centre));
