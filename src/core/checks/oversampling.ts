@@ -25,6 +25,8 @@ const [MOST_COLUMNS, MOST_CLASSES, MOST_ROWS, PROBES, NEIGHBOURS] = [16, 10, 500
 /** Rows line up by chance unless a column has this many values, and they differ in this many columns. */
 const [FEWEST_VALUES, FEWEST_DIRECTIONS] = [20, 3];
 const FEWEST_ROWS = 30;
+/** A class is oversampled until it nears the largest, so one under this share of that was not. */
+const FILLED = 0.4;
 /** The cosine of 3°, which allows for cells rounded to a few digits. */
 const STRAIGHT = 0.9986;
 /** This share of a class's rows must be made, and this many times the share of the rows that it is held against. */
@@ -33,13 +35,19 @@ const [LEAST_SHARE, OVER_CHANCE] = [0.25, 5];
 type Shares = Record<'copied' | 'between', number>;
 
 /** The nearest rows, with each column's squared difference weighted. */
-function neighboursOf({ rows, cols, data }: Matrix, probe: number, weights: number[]): number[] {
+function neighboursOf(
+  { rows, cols, data }: Matrix,
+  point: Float64Array,
+  weights: number[],
+  skipped: number[],
+): number[] {
   const nearest: { row: number; square: number }[] = [];
   for (let row = 0, limit = Infinity; row < rows; row++) {
     let square = 0;
     for (let j = 0; j < cols && square < limit; j++)
-      square += weights[j] * (data[row * cols + j] - data[probe * cols + j]) ** 2;
-    if (row === probe || !(square < limit) || nearest.push({ row, square }) < 4 * NEIGHBOURS) continue;
+      square += weights[j] * (data[row * cols + j] - point[j]) ** 2;
+    if (!(square < limit) || skipped.includes(row) || nearest.push({ row, square }) < 4 * NEIGHBOURS)
+      continue;
     nearest.sort((a, b) => a.square - b.square).length = NEIGHBOURS;
     limit = nearest[NEIGHBOURS - 1].square;
   }
@@ -49,28 +57,51 @@ function neighboursOf({ rows, cols, data }: Matrix, probe: number, weights: numb
     .map(({ row }) => row);
 }
 
-/** The shares of the rows that have a copy, and that lie on the line between two others. `x` is divided by `scales`. */
-function madeShares(x: Matrix, scales: number[], random: Random): Shares {
+/** Whether a point has a copy, and lies on the line between two rows. `x` is divided by `scales`. */
+function signsAt(
+  x: Matrix,
+  scales: number[],
+  point: Float64Array,
+  skipped: number[],
+): Shares & { far: number } {
   // The rows may have been paired before the columns were standardised, or after.
-  const metrics = [scales.map(() => 1), scales.map((scale) => scale ** 2)];
-  const found = Array.from(sampleIndices(x.rows, PROBES, random), (probe) => {
-    const neighbours = new Set(metrics.flatMap((weights) => neighboursOf(x, probe, weights)));
-    const all = [...neighbours].map((row) =>
-      rowOf(x, row).map((value, j) => value - x.data[probe * x.cols + j]),
-    );
-    const offsets = all.filter(
-      (offset) => offset.filter(Boolean).length >= Math.min(FEWEST_DIRECTIONS, x.cols),
-    );
-    const lengths = offsets.map((offset) => Math.sqrt(dot(offset, offset)));
-    const between = offsets.some((a, i) =>
-      offsets.some((b, k) => k < i && dot(a, b) < -STRAIGHT * lengths[i] * lengths[k]),
-    );
-    return { copied: Number(all.some((offset) => !offset.some(Boolean))), between: Number(between) };
-  });
+  const metrics = [scales.map((scale) => scale ** 2), scales.map(() => 1)];
+  const neighbours = metrics.flatMap((weights) => neighboursOf(x, point, weights, skipped));
+  const all = [...new Set(neighbours)].map((row) => rowOf(x, row).map((value, j) => value - point[j]));
+  const offsets = all.filter(
+    (offset) => offset.filter(Boolean).length >= Math.min(FEWEST_DIRECTIONS, x.cols),
+  );
+  const lengths = offsets.map((offset) => Math.sqrt(dot(offset, offset)));
+  const between = offsets.some((a, i) =>
+    offsets.some((b, k) => k < i && dot(a, b) < -STRAIGHT * lengths[i] * lengths[k]),
+  );
   return {
-    copied: mean(found.map(({ copied }) => copied)),
-    between: mean(found.map(({ between }) => between)),
+    copied: Number(all.some((offset) => !offset.some(Boolean))),
+    between: Number(between),
+    far: neighbours.at(-1) ?? skipped[0],
   };
+}
+
+/**
+ * The shares of the rows with each sign, less what chance gives there: the shares among hybrids, which take every
+ * other cell from a row nearby.
+ */
+function madeShares(x: Matrix, scales: number[], random: Random): Shares {
+  const probes = sampleIndices(x.rows, PROBES, random);
+  const own = Array.from(probes, (probe) => signsAt(x, scales, rowOf(x, probe), [probe]));
+  const excess = (sign: keyof Shares): number => {
+    const share = mean(own.map((signs) => signs[sign]));
+    if (share < LEAST_SHARE) return share;
+    const ofHybrids = own.map(({ far }, k) => {
+      const [first, second] = [rowOf(x, probes[k]), rowOf(x, far)];
+      const differing = [...first.keys()].filter((j) => first[j] !== second[j]);
+      if (differing.length < 2) return 0;
+      const hybrid = first.map((value, j) => (differing.indexOf(j) % 2 === 1 ? second[j] : value));
+      return signsAt(x, scales, hybrid, [probes[k], far])[sign];
+    });
+    return share - mean(ofHybrids);
+  };
+  return { copied: excess('copied'), between: excess('between') };
 }
 
 export const findOversampling = defineTask(
@@ -93,7 +124,10 @@ export const findOversampling = defineTask(
       return madeShares(x, scales, random);
     };
     const rowsOf = classNames.map((_, k) => indicesWhere(labels.length, (i) => labels[i] === k));
-    const byClass = rowsOf.map((rows) => sharesAmong('train', rows));
+    const largest = Math.max(...rowsOf.map(({ length }) => length));
+    const byClass = rowsOf.map((rows) =>
+      rows.length >= FILLED * largest ? sharesAmong('train', rows) : null,
+    );
     for (const sign of ['between', 'copied'] as const) {
       const shares = byClass.flatMap((own) => own?.[sign] ?? []);
       const most = Math.max(...shares);

@@ -4,7 +4,7 @@ import { normal, seededRandom } from '../../../src/core/numeric/random';
 import { draws } from '../../support/datasets.mjs';
 
 /** 40 rows of a rare class and 400 of a common one; `make(row, neighbour, random)` adds 360 rare ones. */
-function check({ make, width = 4, seed = 1, rare = (row) => row }) {
+function check({ make, width = 4, seed = 1, rare = (row) => row, rareInTest = 150 }) {
   const random = seededRandom(seed);
   const rowsOf = (count, mean) => draws(count, () => draws(width, () => mean + normal(random)));
   const [few, many] = [rowsOf(make ? 40 : 400, 1).map(rare), rowsOf(400, 0)];
@@ -13,7 +13,10 @@ function check({ make, width = 4, seed = 1, rare = (row) => row }) {
     const distance = (other) => Math.hypot(...other.map((value, j) => value - row[j]));
     return make(row, few.toSorted((a, b) => distance(a) - distance(b))[1 + ((i % 7) % 5)], random());
   });
-  const rows = { train: [...many, ...few, ...made], test: [...rowsOf(300, 0), ...rowsOf(150, 1).map(rare)] };
+  const rows = {
+    train: [...many, ...few, ...made],
+    test: [...rowsOf(300, 0), ...rowsOf(rareInTest, 1).map(rare)],
+  };
   const cells = (side, j) => Float64Array.from(rows[side], (row) => +row[j].toFixed(3));
   return findOversampling.run({
     columns: draws(width, (j) => ({ train: cells('train', j), test: cells('test', j) })),
@@ -38,4 +41,10 @@ test.each([2, 3, 5, 12])('balanced classes of real rows are not, among %i inputs
 
 test('nor is a class that lies on a line in the test rows too', () => {
   expect(check({ rare: (row) => row.map(() => row[0]) })).toBeUndefined();
+});
+
+test('nor is a class on a grid, where rows line up and match by chance', () => {
+  expect(
+    check({ width: 3, rare: (row) => row.map((value) => Math.round(2 * value) / 2), rareInTest: 0 }),
+  ).toBeUndefined();
 });

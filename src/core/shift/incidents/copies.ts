@@ -17,6 +17,8 @@ const PROBES = 2000;
 /** The share of the test rows that must have a twin: by their id, and by their inputs. */
 const [LEAST_BY_ID, LEAST_BY_INPUTS] = [0.01, 0.1];
 const FEWEST_COPIES = 5;
+/** Where more training rows than this have a twin, twins are a trait of the table, which a shift can multiply. */
+const MOST_USUAL = 0.05;
 /** Twins must be this many times as common as chance matches. */
 const OVER_CHANCE = 5;
 
@@ -55,6 +57,7 @@ function copiesIn(key: DataColumn[], byId: boolean): Uint32Array | null {
   // Rows of a few discrete inputs match by chance, and then they match training rows too. A share that n rows
   // never show may still be 3/n.
   const { train, test } = findTwins(columns, probes);
+  if (!byId && share(train) > MOST_USUAL) return null;
   const chance = Math.max(
     share(train),
     byId ? 0 : Math.max(share(test), 3 / counts.train, share(hybridTwins(columns.test, probes.test))),
