@@ -12,6 +12,9 @@ export const SKEWNESS_SHORTFALL = 1.5;
  */
 export const UNSEEN_BIAS = { factor: 1.4, spread: 0.5 };
 
+/** q leans this far to the yardstick alone as the weights grow uneven. Set on the field suite's seed 1. */
+export const MOST_YARDSTICK_SHARE = 0.4;
+
 /** A class's share drifts this many times as far as accuracy, on the field suite's natural shifts. */
 export const SHARE_DRIFT = 1.5;
 

@@ -11,6 +11,7 @@ import type { Executor } from '../../runtime/executor';
 import { findPriorShift, withPriors } from '../../shift/class-priors';
 import { type PerSide, perSide, type Side } from '../../sides';
 import { hasScore, type ScoredModel, type Study } from '../scored-model';
+import { MOST_YARDSTICK_SHARE } from '../tuned';
 
 export interface CalibratedProbabilities {
   /** For the sample's rows, held out, and under the test rows' priors. */
@@ -135,7 +136,12 @@ export async function calibrateProbabilities(
   }
   const alone = each.map((member) => stackOf([member], 1 / 2));
   const others = [plain, stackOf(all, 1), ...alone].map(({ chances }) => chances.test);
-  const { chances, at } = stackOf(all, 1 / 2);
+  const [both, lean] = [
+    stackOf(all, 1 / 2),
+    MOST_YARDSTICK_SHARE * (1 - effectiveRows(importance) / importance.length),
+  ];
+  const chances = perSide((side) => mixed(both.chances[side], alone[0].chances[side], lean));
+  const at = (rows: Uint32Array): Matrix => mixed(both.at(rows), alone[0].at(rows), lean);
   if (!priors) return { chances, at, alternatives: others, ratios: null, weights: importance };
   // The priors are the less likely account, but count by their chance.
   const averaged = (own: Matrix): Matrix => mixed(own, withPriors(own, priors.ratios), priors.chance);
