@@ -27,7 +27,7 @@ const sortKey = (name: string): string => name.replace(/\d+/g, (digits) => digit
 
 function hashData(hash: Hash, data: TableData): void {
   const asText = (_: string, cell: unknown): unknown => (typeof cell === 'bigint' ? String(cell) : cell);
-  for (const [name, part] of Object.entries(data)) {
+  for (const [name, part] of Object.entries(data) as [string, unknown][]) {
     hash.update(name);
     hash.update(
       ArrayBuffer.isView(part)
