@@ -2,14 +2,8 @@
 // The miss is a level that wanders, plus a part of the batch's own: a local-level model, in its Gaussian-process
 // form, so that gaps and later batches need no special case. How much the stream drifts is learnt by weighing a few
 // sizes of drift by their likelihood.
-import { normalTail } from '../numeric/distributions';
+import type { Normal } from '../forecast/range/mixture';
 import { mean, sum } from '../numeric/summary';
-
-export interface Normal {
-  weight: number;
-  mean: number;
-  variance: number;
-}
 
 /** A batch, on the working scale. */
 export interface Step {
@@ -89,7 +83,11 @@ function condition(covariance: number[][], seen: number[]): Normal {
     }
   });
   const last = seen.length;
-  return { weight: logLikelihood, mean: means[last], variance: Math.max(0, covariance[last][last]) };
+  return {
+    weight: logLikelihood,
+    mean: means[last],
+    variance: Math.max(Number.MIN_VALUE, covariance[last][last]),
+  };
 }
 
 /**
@@ -131,24 +129,4 @@ export function expectedMiss(
   const best = Math.max(...normals.map(({ weight }) => weight));
   const total = sum(normals.map(({ weight }) => Math.exp(weight - best)));
   return normals.map((normal) => ({ ...normal, weight: Math.exp(normal.weight - best) / total }));
-}
-
-export function chanceBelow(mixture: Normal[], value: number): number {
-  let chance = 0;
-  for (const { weight, mean: centre, variance } of mixture)
-    chance += weight * normalTail((centre - value) / Math.sqrt(variance + Number.MIN_VALUE));
-  return chance;
-}
-
-export function quantileOf(mixture: Normal[], share: number): number {
-  const ends = mixture.flatMap(({ mean: centre, variance }) =>
-    [-2, 2].map((z) => centre + z * Math.sqrt(variance)),
-  );
-  let [low, high] = [Math.min(...ends), Math.max(...ends)];
-  for (let step = 0; step < 24; step++) {
-    const middle = (low + high) / 2;
-    if (chanceBelow(mixture, middle) > share) high = middle;
-    else low = middle;
-  }
-  return (low + high) / 2;
 }

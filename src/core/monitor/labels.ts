@@ -26,7 +26,7 @@ export function joinLists(lists: Labels[]): Labels {
   return { keys, texts: lists.flatMap(({ texts }) => texts), files: lists.flatMap(({ files }) => files) };
 }
 
-export const labelsAt = ({ keys, texts, files }: Labels, places: number[]): Labels => ({
+const labelsAt = ({ keys, texts, files }: Labels, places: number[]): Labels => ({
   keys: pick(keys, places),
   texts: places.map((k) => texts[k]),
   files: places.map((k) => files[k]),

@@ -22,7 +22,7 @@ export const MOST_COLUMNS = 40;
 const NEIGHBOURS = 200;
 const INCIDENT_CODES = ['broken-input', 'broken-predictions'];
 
-export interface AssessedSlice {
+interface AssessedSlice {
   column: string;
   value: string;
   /** Among the rows used. */

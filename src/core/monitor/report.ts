@@ -30,7 +30,7 @@ export interface BatchEvaluation {
 }
 
 /** The rows of a batch that share one value of a `by` column, for the leading model and metric. */
-export interface BatchSlice {
+interface BatchSlice {
   column: string;
   value: string;
   rows: number;

@@ -1,9 +1,10 @@
 // One model's metric along a run of batches: each label-free forecast, corrected by the labels of all of them.
+import { type Normal, quantileOf } from '../forecast/range/mixture';
 import type { Evaluation, Interval } from '../forecast/result';
 import { badSide } from '../metrics/catalog';
 import type { Metric } from '../metrics/metric';
 import { clamp } from '../numeric/summary';
-import { DRIFT, expectedMiss, type Miss, type Normal, quantileOf, type Step } from './drift';
+import { DRIFT, expectedMiss, type Miss, type Step } from './drift';
 import type { Figure, Yardstick } from './history';
 import { workingScale } from './scale';
 

@@ -1,7 +1,7 @@
 // Whether a model is probably worse than its tolerance allows, in MSE or the error rate.
+import { quantileOf } from '../forecast/range/mixture';
 import { normalTail } from '../numeric/distributions';
 import { sum } from '../numeric/summary';
-import { quantileOf } from './drift';
 import { workingScale } from './scale';
 import { labelledNear, missOf, rangeOf, type Series } from './series';
 
