@@ -16,6 +16,9 @@ function licenceOf(folder) {
     .filter((file) => /^(licen[cs]e|copying|notice)/i.test(file))
     .map((file) => readFileSync(join(root, folder, file), 'utf8').trim());
   const holder = author?.name ?? author ?? 'its authors';
+  // A build of a C library for WebAssembly, which ships only its wrapper's licence.
+  if (name === '@foxglove/wasm-lz4')
+    texts.push('It holds the LZ4 library, copyright Yann Collet, under the BSD 2-Clause licence.');
   return {
     title: `${name} ${version} (${license})`,
     text: texts.join('\n\n') || `Copyright ${holder}. The package names its licence and ships no text of it.`,

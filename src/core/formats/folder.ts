@@ -118,6 +118,16 @@ export function folderTable({ name, parts, skipped }: FolderSource, tables: Tabl
       const k = partAt(row);
       return { file: tables[k].name, line: linesOf[k][row - starts[k]] };
     },
+    rowInNumberOrder(place) {
+      const keys = tables.map((part) =>
+        part.name.replaceAll('/', '\0').replace(/\d+/g, (digits) => digits.padStart(20, '0')),
+      );
+      for (const k of [...keys.keys()].sort((a, b) => (keys[a] < keys[b] ? -1 : 1))) {
+        if (place < linesOf[k].length) return starts[k] + place;
+        place -= linesOf[k].length;
+      }
+      return -1;
+    },
     mostRows,
     async read(requests, { executor, onShare }) {
       const builders = requests.map((request) => new ColumnBuilder(request, mostRows));

@@ -104,6 +104,8 @@ export interface TableSource {
   parts?: TableSource[];
   /** The part and the line in it that hold a folder's data row. Call `read` first. */
   partOf?: (fileRow: number) => { file: string; line: number };
+  /** The data row that has this place when a folder's part 10 follows its part 9. Call `read` first. */
+  rowInNumberOrder?: (place: number) => number;
   /** Only where there is text to underline. Call `read` first. */
   locate?: (spots: Spot[]) => Promise<TextRange[]>;
 }

@@ -170,6 +170,7 @@ export async function assembleDataset(
         side,
         files.columns.find((column) => column.name === name),
       ),
+    testRowInNumberOrder: (place) => fileOn(files, 'test').table.source.rowInNumberOrder?.(place) ?? place,
     readKeys: async (side) => {
       const { columns: parts } = rowTable(files, chosen, side, key);
       return key.length > 0 && parts.length === key.length ? readKeys(parts) : null;

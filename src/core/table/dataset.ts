@@ -129,6 +129,8 @@ export interface Dataset {
   /** Only where a side is an engine's sample. */
   exact?: ExactCounts;
   savedReading(): SavedReading;
+  /** The test file's data row that has this place when a folder's parts are in the order of their numbers. */
+  testRowInNumberOrder(place: number): number;
   /** The id column, or another, as written, for each data row of one side's file. */
   readIds(side: Side, name?: string): Promise<string[]>;
   /** For each data row of one side's file: `key` in one spelling, or ''. Keys may repeat. Null with no key. */

@@ -80,7 +80,10 @@ export const isForTarget = ({ target }: EnteredLabel, name: string | null | unde
 export async function findLabelledRows(dataset: Dataset, labels: EnteredLabel[]): Promise<number[]> {
   const [used, held] = [usedIndices(dataset.origins.test), heldRowFinder(dataset.origins.test)];
   const isOurs = labels.map((label) => isForTarget(label, dataset.outcome?.name));
-  const numbered = labels.map(({ row }, i) => (isOurs[i] ? (used[held(row)] ?? -1) : -1));
+  // A label that names no target was saved by 0.2, which read a folder's part 10 after its part 9.
+  const rowOf = ({ row, target }: EnteredLabel): number =>
+    target === undefined ? dataset.testRowInNumberOrder(row) : row;
+  const numbered = labels.map((label, i) => (isOurs[i] ? (used[held(rowOf(label))] ?? -1) : -1));
   const sought = [...labels.keys()].filter((i) => isOurs[i] && labels[i].fingerprint !== undefined);
   if (sought.length === 0) return numbered;
 
