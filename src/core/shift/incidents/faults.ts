@@ -8,7 +8,7 @@ export interface Conversion {
   units?: { written: string; usual: string };
 }
 
-export type FaultKind =
+type FaultKind =
   /** `share` of the rows hold `value`, against `usualShare` in training. A level is its place in the profile. */
   | { kind: 'default'; value: number; share: number; usualShare: number }
   /** With `outside`, only the values outside that range were converted. */

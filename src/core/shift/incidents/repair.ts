@@ -1,6 +1,6 @@
 // The test inputs as they would be without a fault, and the rows that it concerns.
 import { type DataColumn, isNumeric } from '../../table/dataset';
-import { indicesBetween, indicesWhere, sharedFloat64, sharedInt32 } from '../../numeric/buffers';
+import { indicesBetween, indicesWhere, pick, sharedFloat64, sharedInt32 } from '../../numeric/buffers';
 import { seededRandom } from '../../numeric/random';
 import { drawValues, fitColumnModel, predictColumn } from './column-model';
 import { restorer } from './conversions';
@@ -86,15 +86,13 @@ export function repair(profile: TrainingProfile, columns: DataColumn[], fault: I
       return values[row] < fault.outside[0] || values[row] > fault.outside[1];
     return !Number.isNaN(values[row]);
   });
-  let [changed, restored]: [Uint32Array, Float64Array] = [rows, values];
-  if (fault.kind === 'unit')
-    restored = cellsOf(columns[place], 'test', rows).values.map(restorer(fault, input.sorted));
-  else {
-    // Some of the rows hold the default by right, and which is not known.
-    const random = seededRandom(profile.seed, 'defaulted rows');
-    if (fault.kind === 'default') changed = rows.filter(() => random() < gainOf(fault) / fault.share);
-    restored = imputed(profile, columns, place, changed, fault.kind === 'default' ? fault.value : NaN);
-  }
+  // Some of the rows hold a default by right, and which is not known.
+  const random = seededRandom(profile.seed, 'defaulted rows');
+  const changed = fault.kind === 'default' ? rows.filter(() => random() < gainOf(fault) / fault.share) : rows;
+  const restored =
+    fault.kind === 'unit'
+      ? pick(values, rows).map(restorer(fault, input.sorted))
+      : imputed(profile, columns, place, changed, fault.kind === 'default' ? fault.value : NaN);
   inTermsOf(given, { values: restored, levels: input.levels }).forEach(
     (value, k) => (given.values[changed[k]] = value),
   );
