@@ -77,7 +77,9 @@ def test_the_wheel(source, tmp_path):
     (source / "node_modules").symlink_to((CHECKOUT / "node_modules").resolve())
     for kernel in (source / "src/kernels").glob("*.wasm"):
         kernel.touch()
-    pip(tmp_path, "wheel", source / "python")
+    # By way of the source distribution, as `python -m build` goes. The git URL's wheel is built directly.
+    run(source / "python", sys.executable, "-m", "hatchling", "build", "-t", "sdist", "-d", tmp_path)
+    pip(tmp_path, "wheel", *tmp_path.glob("*.tar.gz"))
     version = json.loads((CHECKOUT / "package.json").read_text())["version"]
     wheel = tmp_path / f"covshift-{version}-py3-none-any.whl"
     with zipfile.ZipFile(wheel) as archive:
