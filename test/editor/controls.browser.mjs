@@ -30,6 +30,31 @@ export default {
     assert.deepEqual([options.positive, options.threshold], [undefined, undefined]);
   },
 
+  async 'prices, a sample weight and a column to slice by give the cost of each slice'(vs) {
+    const panel = await openChurn(vs);
+    await goTo(panel, 'Settings');
+    const prices = panel.getByRole('textbox', { name: 'Price of each outcome' });
+    await prices.fill('fp=5, fn');
+    await vs.page.keyboard.press('Enter');
+    await panel.getByText('Price any of fp, fn, tp and tn').waitFor();
+    await prices.fill('fp=5, fn=40');
+    assert.equal((await rerun(panel, () => vs.page.keyboard.press('Enter'))).report.lead.metric, 'cost');
+    await choose(panel, 'Sample weight', 'monthly_fee');
+    const { report } = await choose(panel, 'Figures for each', 'contract');
+    assert.deepEqual(
+      report.slices.map(({ value }) => value),
+      ['monthly', 'one year', 'two years'],
+    );
+    await panel.getByRole('table', { name: 'Slices' }).getByText('two years').waitFor();
+    await vs.shot('terms');
+    const { threshold } = report.classes.bestThreshold;
+    const used = await rerun(panel, () => button(panel, 'Use the best threshold').click());
+    assert.deepEqual(
+      [used.options.threshold, used.report.classes.bestThreshold.threshold],
+      [threshold, threshold],
+    );
+  },
+
   async 'a sentence that names predictions.csv has its button, and a swap breaks nothing'(vs) {
     writePair(vs, { test: testTable({ shift: 5 }) });
     const panel = await openPanel(vs);

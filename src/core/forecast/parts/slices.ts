@@ -97,7 +97,7 @@ function rowsByValue(
 }
 
 /** As a segment's rule reads. */
-export function sliceRule({ column, value }: Pick<Slice, 'column' | 'value'>): string {
+function sliceRule({ column, value }: Pick<Slice, 'column' | 'value'>): string {
   if (value === '') return `${quoteColumn(column)} is empty`;
   return `${quoteColumn(column)} ${/^[>≤] /.test(value) ? '' : '= '}${value.replaceAll('`', "'")}`;
 }
