@@ -108,7 +108,7 @@ export async function compare(
   };
 }
 
-/** The batch for the report: its columns as they are written, and its broken rows unsupported. */
+/** The batch for the report: its columns as they are written, which no joint test saw, and its broken rows unsupported. */
 export function asWritten(batch: Batch): Batch {
   const { written, incidents, dataset } = batch;
   const broken = brokenRowsOf(incidents, dataset.predictions.at(-1)?.name ?? null);
@@ -121,7 +121,13 @@ export function asWritten(batch: Batch): Batch {
   for (const row of broken) supported[row] = 0;
   if (!written) return { ...batch, supported, shift };
   const { detected, size, columns } = summarizeShift(dataset, written.columns, shift.joint, null);
-  return { ...batch, ...written, written: null, supported, shift: { ...shift, detected, size, columns } };
+  return {
+    ...batch,
+    ...written,
+    written: null,
+    supported,
+    shift: { ...shift, detected, size, columns, joint: null },
+  };
 }
 
 function modelledPart({ wholeSample, relevance }: Compared): Pick<Batch, 'sample' | 'unseenCost'> {

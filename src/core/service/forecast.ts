@@ -5,7 +5,7 @@ import { type ModelForecast, rowMetricOf } from '../forecast/forecast';
 import { type Draw, drawRows } from '../forecast/labels/label-draw';
 import { departureOf } from '../forecast/range/departure';
 import { planOf } from '../forecast/range/plan';
-import type { Doubt, Plan } from '../forecast/result';
+import type { Plan } from '../forecast/result';
 import type { Candidate, Study } from '../forecast/scored-model';
 import { backtest } from '../reference/backtest';
 import { trainingColumn } from '../reference/training-rows';
@@ -60,7 +60,10 @@ export async function forecast(
   const column = dataset[by];
   const draw = drawRows(leading.scored.test, study.seed);
   const aboutData = doubtsAboutData(shift, weightsReport, study.sample.counts);
-  const judged = async (one: ModelForecast, own: Doubt[]): Promise<Evaluated & { plan: Plan }> => {
+  const judged = async (
+    one: ModelForecast,
+    { doubts: own, sound }: Candidate,
+  ): Promise<Evaluated & { plan: Plan }> => {
     const { model, scored } = one;
     const rowMetric = rowMetricOf(one, metric);
     // For a user's model its arguments are the reference's alone, so it too is worked out once for all batches.
@@ -81,7 +84,8 @@ export async function forecast(
       ...own,
       ...aboutData,
       ...wildCells(scored, batch.columns, one.testRows),
-      ...wildPredictions(scored, model.scores.test.data),
+      // What a fault has moved is priced already.
+      ...wildPredictions(scored, (sound?.scores ?? model.scores.test).data),
     ];
     const departure = departureOf(
       dataset,
@@ -95,7 +99,7 @@ export async function forecast(
     };
   };
   const all = await run.timed('evaluations', () =>
-    together(...forecasts.flatMap((one, k) => (one ? [judged(one, candidates[k].doubts)] : []))),
+    together(...forecasts.flatMap((one, k) => (one ? [judged(one, candidates[k])] : []))),
   );
   const [leader] = all.filter((one) => one.forecast === leading);
   return { forecaster, batch, study, all, leader, plan: leader.plan, draw };

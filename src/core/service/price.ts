@@ -91,7 +91,6 @@ async function withBothAccounts(run: Run, request: Request, ambiguous: Incident[
       ...written.relevance,
       modelled: written.dataset.inputs.filter(({ name }) => names.has(name)),
     },
-    shift: { ...written.shift, joint: null },
     incidents: written.incidents.filter(({ model }) => model !== null),
   };
   const trusting = await forecast(

@@ -117,6 +117,7 @@ it('never reads test labels for the forecast, and with all of them combines to t
     estimate: expect.closeTo(accuracyOf(data), 12),
     low: leadOf(report).observed.value,
     high: leadOf(report).observed.value,
+    planFor: leadOf(report).observed.value,
   });
 });
 

@@ -31,6 +31,16 @@ describe.each(FAULTS)('%s', (_, fault, code) => {
     );
     expect(logMiss(forecastOf(report, 'mae').estimate, mean(errors))).toBeLessThan(0.1);
 
+    const [bias, { low, high }] = [
+      mean(data.test.map(({ p, y }) => p - y)),
+      forecastOf(report, 'bias').ifUnchanged,
+    ];
+    expect([low < bias, bias < high, high - low < Math.sqrt(forecastOf(report, 'mse').estimate)]).toEqual([
+      true,
+      true,
+      true,
+    ]);
+
     const [finding, ...others] = brokenIn(report);
     expect([finding, others]).toMatchObject([{ code, file: 'test.csv' }, []]);
     // The noise has a standard deviation of 3.
@@ -38,6 +48,7 @@ describe.each(FAULTS)('%s', (_, fault, code) => {
     expect(report.verdict.level).toBe('alert');
     expect(report.verdict.answers[0].sentences[0]).toBe(finding.message);
     expect(checkConditions(report, ['data'])[0].outcome).toBe('met');
+    expect(report.doubts).toEqual([]);
     expect(report.bound.status).toBe('unavailable');
   });
 

@@ -208,6 +208,11 @@ describe('broken predictions', () => {
     expect(await messagesIn(plant({ classes, prediction }))).toEqual([]);
   });
 
+  test('are named where they are constant, even if the model uses inputs that the files lack', async () => {
+    const data = simulate((z, isTest, _, p = z()) => ({ a: z(), p: isTest ? 0.01 : p, y: p + z() }));
+    expect(await messagesIn(data)).toEqual([expect.stringMatching(/^Every test prediction/)]);
+  });
+
   test('are not those of trees, which give one value past the training rows', async () => {
     const data = simulate((z, isTest, _, a = z() + 5 * isTest) => ({
       a,

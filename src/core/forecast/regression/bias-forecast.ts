@@ -18,7 +18,7 @@ const DRIFT_SCALE = 0.65;
 export function biasForecast(
   metric: LossMetric,
   absolute: LossForecast,
-  { scored, testRows, squared, errors }: RegressionRows,
+  { scored, testRows, squared, errors, isPriced }: RegressionRows,
 ): MetricForecast {
   const { train, test, folds } = scored;
   const masses = perSide((side) => massesOf(scored[side].rows.length, scored[side].sampleWeight));
@@ -35,8 +35,9 @@ export function biasForecast(
   const byWeights = weightedMean(actual, weightsTo(1));
   const rowVariance = mean(squared.expected.test.map((loss, i) => loss * masses.test[i] ** 2));
   // Half of a move from training rests on extrapolation, and so may half of the size that the error gains.
-  const ownSd =
-    Math.sqrt((centre - byWeights) ** 2 + Math.max(0, meanSquare.test - meanSquare.train)) / 2 || 0;
+  const ownSd = isPriced
+    ? (squared.ownSd / 2) * rmse
+    : Math.sqrt((centre - byWeights) ** 2 + Math.max(0, meanSquare.test - meanSquare.train)) / 2 || 0;
   const sd = Math.sqrt(miss.variance + (designEffect(misses, folds) * rowVariance) / testRows + ownSd ** 2);
   return {
     metric,

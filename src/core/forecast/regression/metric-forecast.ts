@@ -17,6 +17,8 @@ export interface RegressionRows {
   squared: LossForecast;
   /** The prediction less the target, as expected at each scored row. */
   errors: PerSide<Float64Array>;
+  /** The errors hold a fault's price, which is worked out and not extrapolated. */
+  isPriced: boolean;
 }
 
 /** The forecast of a relative metric's unit counts as this many labels. */

@@ -49,6 +49,7 @@ function forecastOf(
     testRows: count,
     squared: corrected.get(whole.squared) ?? whole.squared,
     errors: perSide((side) => pick(whole.errors[side], places[side])),
+    isPriced: whole.isPriced,
   };
   return {
     model,
@@ -179,6 +180,7 @@ export function forecastRegression(request: {
     testRows: whole.testRows,
     squared,
     errors,
+    isPriced: sound !== undefined,
   };
   return { ...forecastOf(model, rows, losses), squared, noise: noiseOf(lossModels.same) };
 }

@@ -133,7 +133,7 @@ function spikeFault(
   if (
     couldSaturate ||
     meanGap(held.given, held.usual) <= slightGap(sorted) ||
-    !ranksWorse(held, sorted, 'calm')
+    (values.length > 1 && !ranksWorse(held, sorted, 'calm'))
   )
     return null;
   return { kind: values.length === 1 ? 'constant' : 'default', value };
