@@ -15,6 +15,8 @@ export interface Stack {
 /** Gaussian priors, against a likelihood of mean weight 1. They keep separable classes and empty ones finite. */
 const [COEFFICIENT_PRECISION, INTERCEPT_PRECISION] = [0.02, 0.1];
 const MOST_STEPS = 40;
+/** Past this many classes, two of them hardly compete for a row, so their intercepts are taken as unrelated. */
+const MOST_RELATED = 128;
 /** In nats, over all rows. */
 const TOLERANCE = 1e-3;
 
@@ -58,15 +60,16 @@ function derivativesOf(
   const size = count + classes;
   const gradient = new Float64Array(size);
   // The information is E[zzᵀ] − E[z]E[z]ᵀ over the classes, for z = (the members' scores, the class's indicator).
-  const [second, expected] = [zeros(size, size), zeros(rows, size)];
+  const width = classes > MOST_RELATED ? count : size;
+  const [second, expected] = [zeros(size, size), zeros(rows, width)];
   members.forEach(({ data: own }, m) => {
     for (let i = 0, at = 0; i < rows; i++) {
       let average = 0;
-      for (let k = 0; k < classes; k++, at++) {
-        average += p[at] * own[at];
-        second.data[m * size + count + k] += weights[i] * p[at] * own[at];
-      }
-      expected.data[i * size + m] = average;
+      for (let k = 0; k < classes; k++) average += p[at + k] * own[at + k];
+      const centre = width < size ? average : 0;
+      for (let k = 0; k < classes; k++, at++)
+        second.data[m * size + count + k] += weights[i] * p[at] * (own[at] - centre);
+      expected.data[i * width + m] = average;
       gradient[m] += weights[i] * (own[i * classes + labels[i]] - average);
     }
     for (let other = m; other < count; other++) {
@@ -79,7 +82,7 @@ function derivativesOf(
     }
   });
   for (let i = 0; i < rows; i++) {
-    for (let k = 0; k < classes; k++) expected.data[i * size + count + k] = p[i * classes + k];
+    for (let k = 0; k < width - count; k++) expected.data[i * size + count + k] = p[i * classes + k];
     gradient[count + labels[i]] += weights[i];
   }
   crossProduct({ rows, cols: classes, data: p }, { rows, cols: 1, data: weights }).data.forEach(
@@ -88,14 +91,14 @@ function derivativesOf(
       second.data[(count + k) * (size + 1)] = total;
     },
   );
-  const information = gram(expected, weights);
+  const squares = gram(expected, weights).data;
   for (let a = 0; a < size; a++) {
     for (let b = a; b < size; b++) {
-      const entry = second.data[a * size + b] - information.data[a * size + b];
-      information.data[a * size + b] = information.data[b * size + a] = entry;
+      const entry = second.data[a * size + b] - (b < width ? squares[a * width + b] : 0);
+      second.data[a * size + b] = second.data[b * size + a] = entry;
     }
   }
-  return { gradient, information };
+  return { gradient, information: second };
 }
 
 /** By projected Newton steps on the weighted log likelihood. `labels` are class indices; scores must be finite. */
@@ -139,7 +142,8 @@ export function fitStack(members: Matrix[], labels: Float64Array, given: Float64
       );
     // A coefficient at 0 stays there if the slope or the free step would take it below.
     const free = towards((j) => theta[j] === 0 && slope[j] < 0);
-    const direction = towards((j) => theta[j] === 0 && (slope[j] < 0 || free[j] < 0));
+    const isBlocked = free.some((step, j) => j < count && theta[j] === 0 && slope[j] >= 0 && step < 0);
+    const direction = isBlocked ? towards((j) => theta[j] === 0 && (slope[j] < 0 || free[j] < 0)) : free;
     gain = 0;
     for (let length = 1; length > 1e-6 && gain === 0; length /= 2) {
       const moved = theta.map((value, j) => value + length * direction[j]);

@@ -9,6 +9,8 @@ import { type ClassRows, thresholdCurves, type ThresholdSettings } from './thres
 type Curves = Pick<ClassesReport, 'threshold' | 'confusion' | 'calibration' | 'curves' | 'bestThreshold'>;
 
 const CALIBRATION_BINS = 10;
+/** The matrix grows with the square of the classes, and past this many would be most of the report. */
+const MOST_CONFUSED = 200;
 
 function confusionOf({ truth: { rows, cols, data } }: ClassRows, predicted: Int32Array): number[][] {
   const table = Array.from({ length: cols }, () => new Array<number>(cols).fill(0));
@@ -43,7 +45,7 @@ export function classCurves(
   const { positive, threshold: inUse } = rule;
   const predicted = perSide((side) => classify(rows[side].scores, rule).predicted);
   return {
-    confusion: perSide((side) => confusionOf(rows[side], predicted[side])),
+    confusion: rows.train.truth.cols > MOST_CONFUSED ? null : perSide((side) => confusionOf(rows[side], predicted[side])),
     calibration:
       kind === 'probabilities'
         ? perSide((side) => calibrationOf(rows[side], predicted[side], positive))

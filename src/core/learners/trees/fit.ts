@@ -48,7 +48,7 @@ export async function fitTrees(problem: TreeProblem, executor: Executor, only?: 
   const { training, target, lossWeights, fitWeights, seed } = problem;
   const { rows, foldOf, bins, columns } = training;
   const { link, start, y } = target;
-  const settings = treeSettings(rows.length, link);
+  const settings = treeSettings(rows.length, link, start.length);
   const folds = (only ?? [...new Array(training.foldCount).keys()])
     .map((fold) => ({ stream: `trees ${fold}`, ...rowsOfFold(foldOf, fold) }))
     .filter(({ held }) => held.length > 0);

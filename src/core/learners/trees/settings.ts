@@ -25,14 +25,19 @@ export interface TreeSettings {
 /** Up to this many rows a tree costs mostly by its bins, and beyond it by its rows. */
 export const SMALL_TABLE_ROWS = 4000;
 
-export function treeSettings(rows: number, link: TreeLink): TreeSettings {
+const MOST_ROUNDS = 400;
+/** Rounds × rows × classes. Past it, fewer and longer steps are taken. */
+const MOST_WORK = 2.5e8;
+
+export function treeSettings(rows: number, link: TreeLink, outputs = 1): TreeSettings {
+  const rounds = Math.min(MOST_ROUNDS, Math.ceil(MOST_WORK / (rows * outputs)));
   const small = rows <= SMALL_TABLE_ROWS;
   const classes = link === 'logit' || link === 'softmax';
   return {
     leaves: small ? 16 : 31,
     depth: 31,
-    rate: link === 'softmax' ? 0.15 : small ? 0.08 : 0.1,
-    rounds: 400,
+    rate: link === 'softmax' ? Math.min(0.5, 0.15 * Math.sqrt(MOST_ROUNDS / rounds)) : small ? 0.08 : 0.1,
+    rounds,
     patience: 20,
     leastLeaf: small ? 4 : 8,
     splitPenalty: 3,
