@@ -29,21 +29,28 @@ export function binSums(x: Matrix, responses: Float64Array[], foldOf: Uint8Array
     all.length < GROUPS ? all : all.filter((_, k) => k % 4 === 3),
   );
   const { rows, cols, data } = x;
-  const bins = new Uint8Array(rows * cols);
-  for (let i = 0, at = 0; i < rows; i++)
-    for (let j = 0; j < cols; j++, at++) if (cuts[j].length) bins[at] = countBelow(cuts[j], data[at]);
   const width = responses.length + 1;
   const scale = Math.sqrt(mean(responses.map(variance))) || 1;
+  const centres = responses.map(mean);
   const byFold = Array.from({ length: folds }, () => new Float64Array(cols * GROUPS * width));
-  responses.forEach((y, r) => {
-    const centre = mean(y);
-    for (let i = 0, at = 0; i < rows; i++) {
-      const [sums, value, count] = [byFold[foldOf[i]], (y[i] - centre) / scale, Number(r === 0)];
-      for (let j = 0; j < cols; j++, at++) {
-        const cell = (j * GROUPS + bins[at]) * width;
-        sums[cell] += count;
-        sums[cell + r + 1] += value;
-      }
+  const totals = byFold.map(() => new Float64Array(width));
+  const firstCuts = Float64Array.from(cuts, (own) => own.at(0) ?? Infinity);
+  const terms = new Float64Array(width).fill(1);
+  for (let i = 0, at = 0; i < rows; i++) {
+    const sums = byFold[foldOf[i]];
+    for (let r = 1; r < width; r++) terms[r] = (responses[r - 1][i] - centres[r - 1]) / scale;
+    for (let r = 0; r < width; r++) totals[foldOf[i]][r] += terms[r];
+    for (let j = 0; j < cols; j++, at++) {
+      // Most cells of an indicator are in its first bin, which is found as the rest.
+      if (!(data[at] > firstCuts[j])) continue;
+      const cell = (j * GROUPS + countBelow(cuts[j], data[at])) * width;
+      for (let r = 0; r < width; r++) sums[cell + r] += terms[r];
+    }
+  }
+  byFold.forEach((sums, fold) => {
+    for (let first = 0; first < sums.length; first += GROUPS * width) {
+      sums.set(totals[fold], first);
+      for (let at = width; at < GROUPS * width; at++) sums[first + (at % width)] -= sums[first + at];
     }
   });
   return byFold.map((sums) => ({ responses: responses.length, cols, sums }));

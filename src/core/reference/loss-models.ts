@@ -29,6 +29,8 @@ export interface LossProblem extends LossInputs {
   residuals: Float64Array;
   folds: Folds;
   seed: number;
+  /** For a model that is shown only as a comparison: fewer inputs, folds and trees. */
+  isBrief?: boolean;
 }
 
 /** For each row. */
@@ -52,6 +54,7 @@ export interface LossModels {
 }
 
 const MOST_FEATURES = 24;
+const BRIEF = { features: 10, pace: { folds: 2, rate: 0.3, rounds: 25, patience: 4 } };
 /** Residuals this small are those of a perfect fit, and their squares would underflow. */
 const NO_ERROR = 1e-100;
 
@@ -103,9 +106,10 @@ function designsOf(
   };
 }
 
-function relevantFeatures({ x, residuals }: LossProblem): number[] {
-  if (x.cols <= MOST_FEATURES) return screenFeatures(x, residuals, MOST_FEATURES);
-  const lists = [residuals, residuals.map(Math.abs)].map((y) => screenFeatures(x, y, MOST_FEATURES / 2));
+function relevantFeatures({ x, residuals, isBrief }: LossProblem): number[] {
+  const most = isBrief ? BRIEF.features : MOST_FEATURES;
+  if (x.cols <= most) return screenFeatures(x, residuals, most);
+  const lists = [residuals, residuals.map(Math.abs)].map((y) => screenFeatures(x, y, most / 2));
   return [...new Set(lists.flat())].sort((a, b) => a - b);
 }
 
@@ -120,7 +124,8 @@ export async function fitLossModels(problem: LossProblem, executor: Executor): P
   };
   const x = designsOf(problem, linear, (values, name) => jittered(values, problem, seededRandom(seed, name)));
   const y = residuals.map((residual, i) => residual - x.smoothBias[i]);
-  const rest = await executor.run(boost, { x: x.bias, y, seed, units });
+  const settings = { seed, units, ...(problem.isBrief && BRIEF.pace) };
+  const rest = await executor.run(boost, { x: x.bias, y, ...settings });
   const bias = rest.heldOut.map((value, i) => value + x.smoothBias[i]);
   const informed = x.given(bias);
   const losses = residuals.map((residual) => residual * residual);
@@ -130,14 +135,12 @@ export async function fitLossModels(problem: LossProblem, executor: Executor): P
     executor.run(boost, {
       x: informed.scatter,
       y: residuals.map((e, i) => Math.abs(e - bias[i])),
-      seed,
-      units,
+      ...settings,
     }),
     executor.run(boost, {
       x: informed.direct,
       y: losses.map((loss) => loss / unit),
-      seed,
-      units,
+      ...settings,
       link: 'log',
     }),
     executor.run(smoothLoss, { x: x.smooth, y: losses }),

@@ -118,7 +118,9 @@ export async function ownCandidates(
   const doubts = await oversamplingDoubts(run, dataset, columns);
   const candidates = models.map(async (own, k): Promise<Candidate> => {
     const fitted =
-      k === 0 ? { heldOut: model.heldOut, beside: model } : { heldOut: baseline.train, beside: null };
+      k === 0
+        ? { heldOut: model.heldOut, beside: model }
+        : { heldOut: baseline.train, beside: null, isBrief: true };
     const lossModels = await fitLosses(run, reference, { name: own.name, ...fitted }, asked);
     const candidate = { model: own, isOurs: true, yardstick: null, lossModels, doubts, optimism: 1 };
     return sound ? { ...candidate, sound: { scores: sound, unknown: null } } : candidate;

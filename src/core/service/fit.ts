@@ -44,7 +44,12 @@ const findLeaksTask = defineTask('findLeaks', findLeaks);
 export async function fitLosses(
   run: Run,
   { training: { outcome, seed }, sample, folds }: Pick<Reference, 'training' | 'sample' | 'folds'>,
-  { name, heldOut, beside }: { name: string; heldOut: Matrix; beside: Model | null },
+  {
+    name,
+    heldOut,
+    beside,
+    isBrief,
+  }: { name: string; heldOut: Matrix; beside: Model | null; isBrief?: boolean },
   asked: MetricId[],
 ): Promise<Candidate['lossModels']> {
   if (outcome.classes) return {};
@@ -60,6 +65,7 @@ export async function fitLosses(
       residuals: at(outcome.labels.train).map((label, i) => label - prediction[i]),
       folds,
       seed,
+      isBrief,
     });
     return [scale, models] as const;
   });

@@ -45,7 +45,10 @@ export function classCurves(
   const { positive, threshold: inUse } = rule;
   const predicted = perSide((side) => classify(rows[side].scores, rule).predicted);
   return {
-    confusion: rows.train.truth.cols > MOST_CONFUSED ? null : perSide((side) => confusionOf(rows[side], predicted[side])),
+    confusion:
+      rows.train.truth.cols > MOST_CONFUSED
+        ? null
+        : perSide((side) => confusionOf(rows[side], predicted[side])),
     calibration:
       kind === 'probabilities'
         ? perSide((side) => calibrationOf(rows[side], predicted[side], positive))
