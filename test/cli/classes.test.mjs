@@ -41,7 +41,7 @@ test('a target of two numbers keeps a numeric prediction: its expected value', (
   const { folder } = classFiles((y) => (y > 0 ? 1 : -1));
   expect(reportOf(folder, 'train.csv test.csv --out out')).toMatchObject({
     task: 'classification',
-    error: { train: expect.any(Number) },
+    error: null,
   });
   const rows = readCsv(folder, 'out/predictions.csv');
   expectClose(

@@ -63,7 +63,8 @@ test.each([
   ['analyze train.csv test.csv extra.csv', /too many arguments/],
   ['analyze train.csv - --save-config a.covshift.json', /reads a pipe cannot be saved/],
   ['analyze - -', /Only one file/],
-  ['analyze train.csv test.csv --basis linear --quiet --out train.csv', /Cannot write/],
+  ['analyze train.csv test.csv --basis linear --quiet --out train.csv', /would overwrite an input file/],
+  ['analyze train.csv test.csv --basis linear --quiet --out moved.csv', /Cannot write/],
   ['analyze --config newer.covshift.json', /newer covshift/],
   ['analyze zero.covshift.json', /"test" must be a path with no zero byte/],
   ['predict train.csv test.csv', /train\.csv is not valid JSON/],
@@ -79,6 +80,7 @@ test.each([
 test('status 3, with no stack trace, for a broken installation', () => {
   const lone = join(scratch(), 'cli.js');
   copyFileSync(CLI, lone);
+  copyFileSync(join(CLI, '../charsets.js'), join(lone, '../charsets.js'));
   const args = [lone, ...'analyze train.csv test.csv --basis linear --out out'.split(' ')];
   const { status, stderr } = spawnSync(process.execPath, args, { cwd: folder, encoding: 'utf8' });
   expect(stderr).toMatch(/a fault of its own: The installation lacks/);

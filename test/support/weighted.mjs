@@ -12,6 +12,7 @@ export async function weigh(draw, { rows, seed, context = {}, ...options } = {})
   const run = new Run(optionsOf({ test: 'test.csv', target: 'y', ...options }), context);
   const dataset = await loadDataset(simulated.sources, run.options, run);
   const weighted = await assess(run, await compare(run, dataset));
-  expectNoFailedStage(run.findings);
+  // A test gives its own executor to make a stage fail.
+  if (!context.executor) expectNoFailedStage(run.findings);
   return { ...simulated, ...weighted, weights: weighted.weightsReport, weighted, findings: run.findings };
 }

@@ -29,10 +29,11 @@ async function analyzeText(texts, options) {
   // A NaN has become null by now, which the schema refuses wherever a number is due.
   expectValidReport(report);
   expect(report.findings.filter(({ code }) => code === 'stage-failed')).toEqual([]);
+  // A metric that the rows cannot define is withheld, and then says so.
+  const isUndefined = ({ metric, forecast }) =>
+    metric === 'auc' || /^The test rows have no /.test(forecast.reason);
   expect(
-    report.evaluations.filter(
-      ({ metric, forecast }) => metric !== 'auc' && Object.values(forecast).includes(null),
-    ),
+    report.evaluations.filter((one) => !isUndefined(one) && Object.values(one.forecast).includes(null)),
   ).toEqual([]);
   expect(rows.predictions?.value.every(Number.isFinite) ?? true).toBe(true);
   return {
