@@ -14,6 +14,7 @@ const large = plain(1_000_000, 20, 'linear', 'default');
 const wide = plain(20_000, 500, 'linear');
 const million = mixed(1_000_000, 12, 8, 30);
 const millionClasses = mixed(1_000_000, 12, 8, 30, 'classes');
+const hundredThousand = mixed(100_000, 12, 8, 30);
 const business = mixed(10_000, 12, 8, 30);
 const manyLevels = mixed(3000, 3, 5, 500);
 const manyCategories = mixed(10_000, 4, 100, 8);
@@ -72,18 +73,19 @@ export const TARGETS = [
   faster(large, 3, 'linear'),
   faster(large, 1.5),
   faster(wide, 1, 'linear'),
-  faster(million, 1.5),
-  faster(millionClasses, 1.5),
-  faster(business, 1),
-  faster(manyLevels, 1),
-  faster(manyCategories, 1),
+  faster(million, 3),
+  faster(millionClasses, 2.5),
+  faster(hundredThousand, 2),
+  faster(business, 2),
+  faster(manyLevels, 1.8),
+  faster(manyCategories, 1.8),
   faster(manyNumbers, 1.5),
   faster(flat, 1),
   leaner(large, 0.5),
-  leaner(million, 0.75),
-  leaner(millionClasses, 0.75),
+  leaner(million, 0.65),
+  leaner(millionClasses, 0.65),
   ...tenfold('rows', medium, large),
-  ...tenfold('rows', withoutPeer(mixed(100_000, 12, 8, 30)), million),
+  ...tenfold('rows', hundredThousand, million),
   ...tenfold('columns', withoutPeer(mixed(2000, 100, 0, 1)), manyNumbers),
   ...tenfold('columns', withoutPeer(mixed(10_000, 4, 10, 8)), manyCategories),
   ...tenfold('levels', withoutPeer(mixed(3000, 3, 5, 50)), manyLevels),

@@ -17,6 +17,7 @@ import {
   scratchFolder,
 } from './common.mjs';
 import { monitorTargets } from './monitor-speed.mjs';
+import { serviceTargets } from './service-speed.mjs';
 import { FLAGS, nameOf, TARGETS } from './speed-shapes.mjs';
 
 const { values } = parseArgs({
@@ -27,8 +28,10 @@ const targets = TARGETS.filter(({ what }) => what.includes(values.only));
 const scratch = scratchFolder();
 const timedNode = (args) =>
   timed(process.execPath, ['--require', inProject('bench/peak-memory.cjs'), ...args]);
-const ofMonitor = monitorTargets(scratch, runs, timedNode).filter(({ what }) => what.includes(values.only));
-if (!(Number.isInteger(runs) && runs > 0) || targets.length + ofMonitor.length === 0) {
+const peerless = [monitorTargets, serviceTargets]
+  .flatMap((make) => make(scratch, runs, timedNode))
+  .filter(({ what }) => what.includes(values.only));
+if (!(Number.isInteger(runs) && runs > 0) || targets.length + peerless.length === 0) {
   console.error('--runs takes a whole number above 0, and --only a part of the name of some target.');
   process.exit(2);
 }
@@ -37,7 +40,7 @@ const python = targets.length > 0 && (await pythonWith('pandas', 'polars', 'scip
 /** The process reports its peak memory, and ours its stages too, as lines of JSON on standard error. */
 async function timed(program, args) {
   const start = performance.now();
-  const { stderr } = await execute(program, args);
+  const { stdout, stderr } = await execute(program, args);
   const seconds = (performance.now() - start) / 1000;
   const lines = stderr
     .split('\n')
@@ -46,7 +49,8 @@ async function timed(program, args) {
   const peaks = lines.filter((line) => 'peakMiB' in line).map(({ peakMiB }) => peakMiB);
   // If the command starts a second process, both are resident at once.
   const peakMiB = peaks.reduce((total, peak) => total + peak);
-  return { seconds, peakMiB, stages: lines.find((line) => !('peakMiB' in line)) };
+  const stages = lines.find((line) => !('peakMiB' in line));
+  return { seconds, cpuSeconds: lines.at(-1).cpuSeconds, peakMiB, megabytes: stdout.length / 1e6, stages };
 }
 
 function runJob(job, { peer }, files) {
@@ -111,5 +115,5 @@ const rows = targets.map(({ what, shapes, value, low, high }) => [
   low,
   high,
 ]);
-for (const { what, measure, high } of ofMonitor) rows.push([what, await measure(), 0, high]);
+for (const { what, measure, high } of peerless) rows.push([what, await measure(), 0, high]);
 printTargets(rows);
