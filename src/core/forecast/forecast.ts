@@ -18,7 +18,7 @@ export interface RowTerms {
 }
 
 /** A metric that is a function of the mean of a loss at each row. */
-export interface RowLoss {
+interface RowLoss {
   /** Of the scored training rows. */
   loss: Float64Array;
   expected: PerSide<Float64Array>;

@@ -8,7 +8,7 @@ import { inverseRoot, penalisedCholesky, solveCholesky } from '../numeric/decomp
 import { type Matrix, pickRows, rowsBetween, rowSquaredNorms } from '../numeric/matrix';
 import { multiply, times } from '../numeric/products';
 import { permutation, sampleIndices, seededRandom } from '../numeric/random';
-import { ascendingOrder, effectiveRows, mean, variance } from '../numeric/summary';
+import { effectiveRows, mean, variance } from '../numeric/summary';
 import { MOST_TRAINING_VARIANCE } from '../learners/ridge/fit';
 import { mixingOf } from '../learners/ridge/gaussian-bases';
 import type { FitSettings } from '../learners/ridge/held-out';

@@ -42,7 +42,7 @@ test('every option has a flag', () => {
     --posterior weighted --noise-sd 2 --along x --seed 0 --fail-on shift --fail-on error-ratio=1.5
     --task classification --prediction-scale log --positive yes --threshold -0.5 --metric auc --group shop
     --test-labels t.csv --missing -999,? --sheet Data --train-sheet A --test-sheet B --sample 500 --model trees --window last
-    --cost fp=5,fn=100 --top 5% --sample-weight years --by region --id shop,day --include-rows
+    --cost fp=5,fn=100 --top 5% --sample-weight years --by region --id shop,day --include-rows --when-unsure pass
     --fail-on data,unreliable --fail-on F1<.9 --test-encoding Shift_JIS`);
   expect(options).toEqual({
     train: 'a.csv',
@@ -92,6 +92,7 @@ test('every option has a flag', () => {
     sample: 500,
     model: 'trees',
     window: 'last',
+    whenUnsure: 'pass',
   });
   expect(Object.keys(optionsSchema.entries).filter((name) => !(name in options))).toEqual(['test']);
 });

@@ -11,7 +11,7 @@ import { mse } from '../../../src/core/metrics/squared-error';
 import { tabulate } from '../../../src/core/numeric/buffers';
 import { fromRows } from '../../../src/core/numeric/matrix';
 import { normal, seededRandom } from '../../../src/core/numeric/random';
-import { mean, sum } from '../../../src/core/numeric/summary';
+import { mean } from '../../../src/core/numeric/summary';
 import { drawFrom } from '../../support/mixtures.mjs';
 import { draws } from '../../support/datasets.mjs';
 

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { expect, it } from 'vitest';
+import { it } from 'vitest';
 import { expand } from '../../../src/core/learners/ridge/bases';
 import { rankScalesOf, toRanks } from '../../../src/core/encoding/ranks';
 import { likelihoodOf } from '../../../src/core/learners/logistic-regression';

@@ -19,7 +19,7 @@ export const scaledWithNoise = (mixture: Mixture, factor: number, noise: number)
   }));
 
 /** Each part's share of the density at `value`, as a logarithm and up to a common constant. */
-export const logDensities = (mixture: Mixture, value: number): number[] =>
+const logDensities = (mixture: Mixture, value: number): number[] =>
   mixture.map(
     ({ weight, mean, variance }) =>
       Math.log(weight) - (Math.log(variance) + (value - mean) ** 2 / variance) / 2,
