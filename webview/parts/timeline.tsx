@@ -4,7 +4,6 @@ import { formatCount, plural, quoteColumn } from '../../src/core/format';
 import { METRIC_BY_ID } from '../../src/core/metrics/catalog';
 import type { PartialReport } from '../../src/core/report/report';
 import { leadOf, modelName } from '../../src/core/report/terms';
-import { timelineSentence } from '../../src/core/report/timeline-sentence';
 import type { Axis, PlotSpec, Series, Tone } from '../charts/spec';
 import type { WithReport } from '../frame/context';
 import type { Section } from '../frame/section';
@@ -90,13 +89,13 @@ function metricPlot(timeline: Timeline, report: PartialReport): PlotSpec | null 
 function OverTime({ report }: WithReport): VNode | null {
   const { timeline } = report;
   if (!timeline) return null;
-  const [worse, doubt] = [timelineSentence(report), leadOf(report)?.forecast.reason];
+  const doubt = leadOf(report)?.forecast.reason;
   return (
     <>
       <Reason of={timeline} />
       {timeline.windows.length > 0 && (
         <>
-          <Sentence text={[summaryOf(timeline), worse ?? []].flat().join(' ')} />
+          <Sentence text={summaryOf(timeline)} />
           {doubt && <Aside text={`The forecasts are unreliable. ${doubt}`} />}
           <div class="grid">
             <Plot spec={shiftPlot(timeline)} />

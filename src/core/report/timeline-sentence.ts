@@ -22,10 +22,11 @@ export function timelineSentence(report: ReportSoFar): string | null {
   const [{ label, estimate, low, high }] = worse;
   const [value, from, to] = [estimate, low, high].map((one) => formatMetric(metric, one));
   const figure = low === high ? `is ${value}` : `is about ${value} (90% range ${from} to ${to})`;
+  const surely = worse.every((one) => one.low === one.high) ? '' : 'probably ';
   const where =
     worse.length > 1
-      ? `The model is worse than in training in ${formatCount(worse.length)} of the ${formatCount(windows.length)} windows, and most in ${label}`
-      : `The model is worse than in training in one window, ${label}`;
+      ? `The model is ${surely}worse than in training in ${formatCount(worse.length)} of the ${formatCount(windows.length)} windows, and most in ${label}`
+      : `The model is ${surely}worse than in training in one window, ${label}`;
   const name = capitalized(METRIC_BY_ID[metric].name);
   return `${where}: ${changePhrase(metric, estimate, train)}. ${name} there ${figure}.`;
 }
