@@ -43,10 +43,12 @@ export class Labels {
     const rows = testRowsKey(options);
     const stored = this.store.labels(rows);
     const awaitRow = stored.some(({ fingerprint }) => fingerprint?.startsWith(contentFingerprint('')));
-    const current = awaitRow && (await this.contentOf(options));
-    const labels = stored.map(({ fingerprint, ...numbered }) =>
-      fingerprint === current ? numbered : { ...numbered, fingerprint },
-    );
+    const current = awaitRow ? await this.contentOf(options) : null;
+    const labels = stored.map(({ fingerprint, ...numbered }) => {
+      const rest =
+        current && fingerprint?.startsWith(current) ? fingerprint.slice(current.length) : fingerprint;
+      return rest ? { ...numbered, fingerprint: rest } : numbered;
+    });
     const settle: LabelsOfRun['settle'] = async (pin, isValid) => {
       const pinned = labels.length > 0 ? await pin(labels) : [];
       const inUse = latestLabels(pinned);

@@ -14,7 +14,7 @@ import {
 import { join } from 'node:path';
 import type { EnteredLabel } from '../core/options';
 import { InputError } from '../core/runtime/errors';
-import { readFingerprint } from '../core/table/labels/entered';
+import { IN_NUMBER_ORDER, readFingerprint } from '../core/table/labels/entered';
 import type { Store } from './memory';
 
 export interface LabelSet {
@@ -86,7 +86,10 @@ export class LabelStore {
     type OldSet = Omit<LabelSet, 'numbered'> & { digest: string; target: string };
     for (const { rows, digest, target, labels } of workspace.get<OldSet[]>('enteredLabels', [])) {
       const set = this.read(rows);
-      const more = { fingerprint: contentFingerprint(digest), ...(target !== '' && { target }) };
+      const more = {
+        fingerprint: contentFingerprint(digest) + IN_NUMBER_ORDER,
+        ...(target !== '' && { target }),
+      };
       this.write({
         rows,
         labels: [...labels.map((label) => ({ ...label, ...more })), ...set.labels],

@@ -73,6 +73,9 @@ async function placeHash(dataset: Dataset, row: number): Promise<number> {
   return hash;
 }
 
+/** In place of a fingerprint: `row` decides, as 0.2 counted it, with a folder's part 10 after its part 9. */
+export const IN_NUMBER_ORDER = '#';
+
 export const isForTarget = ({ target }: EnteredLabel, name: string | null | undefined): boolean =>
   typeof name === 'string' && findNamed([{ name }], target ?? name) !== undefined;
 
@@ -80,16 +83,17 @@ export const isForTarget = ({ target }: EnteredLabel, name: string | null | unde
 export async function findLabelledRows(dataset: Dataset, labels: EnteredLabel[]): Promise<number[]> {
   const [used, held] = [usedIndices(dataset.origins.test), heldRowFinder(dataset.origins.test)];
   const isOurs = labels.map((label) => isForTarget(label, dataset.outcome?.name));
-  // A label that names no target was saved by 0.2, which read a folder's part 10 after its part 9.
-  const rowOf = ({ row, target }: EnteredLabel): number =>
-    target === undefined ? dataset.testRowInNumberOrder(row) : row;
+  // A label that names no target was saved by 0.2 too.
+  const rowOf = ({ row, target, fingerprint }: EnteredLabel): number =>
+    target === undefined || fingerprint === IN_NUMBER_ORDER ? dataset.testRowInNumberOrder(row) : row;
+  const hasPrint = labels.map(({ fingerprint = IN_NUMBER_ORDER }) => fingerprint !== IN_NUMBER_ORDER);
   const numbered = labels.map((label, i) => (isOurs[i] ? (used[held(rowOf(label))] ?? -1) : -1));
-  const sought = [...labels.keys()].filter((i) => isOurs[i] && labels[i].fingerprint !== undefined);
+  const sought = [...labels.keys()].filter((i) => isOurs[i] && hasPrint[i]);
   if (sought.length === 0) return numbered;
 
   const hashes = await hashesOf(dataset);
   const prints = labels.map(({ fingerprint }) => readFingerprint(fingerprint));
-  const rows = numbered.map((row, i) => (labels[i].fingerprint === undefined ? row : -1));
+  const rows = numbered.map((row, i) => (hasPrint[i] ? -1 : row));
   for (const way of WAYS) {
     const found = rowsByHash(
       hashes[way],
