@@ -27,15 +27,16 @@ function summary(cases) {
   const average = (value) => Number(mean(cases.map(value)).toFixed(3));
   return {
     cases: cases.length,
-    'miss ÷ peer': Number((average((c) => c.ours) / average((c) => c.peer)).toFixed(2)),
+    'miss ÷ peer': Number((mean(cases.map((c) => c.ours)) / mean(cases.map((c) => c.peer))).toFixed(2)),
     lost: average((c) => c.ours > c.peer),
-    'in interval': average((c) => c.covered),
+    'in range': average((c) => c.covered),
     'within planFor': average((c) => c.planned),
   };
 }
 
 const lines = readFileSync(process.argv[2], 'utf8').trim().split('\n');
-const all = lines.map((line) => caseOf(JSON.parse(line)));
+// Broken inputs are left out: the peers do not look for them, so those cases would flatter every average.
+const all = lines.map((line) => caseOf(JSON.parse(line))).filter(({ name }) => !name.includes('.broken'));
 for (const metric of ['mse', 'accuracy']) {
   const cases = all.filter((c) => c.metric === metric);
   const groups = [

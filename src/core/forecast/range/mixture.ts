@@ -18,8 +18,8 @@ export const scaledWithNoise = (mixture: Mixture, factor: number, noise: number)
     variance: factor * factor * variance + noise + Number.MIN_VALUE,
   }));
 
-/** Each part's share of the density at `value`, as a logarithm and up to a common constant. */
-const logDensities = (mixture: Mixture, value: number): number[] =>
+/** Each part's share of the density at `value`, as a logarithm and up to a common constant. @public for bench/ */
+export const logDensities = (mixture: Mixture, value: number): number[] =>
   mixture.map(
     ({ weight, mean, variance }) =>
       Math.log(weight) - (Math.log(variance) + (value - mean) ** 2 / variance) / 2,
