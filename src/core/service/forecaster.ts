@@ -26,7 +26,7 @@ export interface Question {
   entered?: Map<number, string>;
 }
 
-export interface Lead<Forecast extends ModelForecast> {
+interface Lead<Forecast extends ModelForecast> {
   question: Question;
   batch: Batch;
   study: Study;
