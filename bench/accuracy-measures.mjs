@@ -5,6 +5,8 @@ const average = (cases, value) => mean(cases.map(value));
 const geometric = (cases, value) => Math.exp(average(cases, (c) => Math.log(value(c))));
 const covers = ({ low, high }, truth) => low <= truth && truth <= (high ?? Infinity);
 const forecast = (c) => c.theirs.error.test;
+/** Only the inputs shift here, which is what this interval assumes. */
+const interval = (c) => forecast(c).ifUnchanged;
 const ourMiss = (c) => miss(forecast(c).estimate, c.theirMse);
 const peerMiss = (c) => miss(c.peer.dle, c.theirMse);
 const overLightGbm = (c) => c.ourMse / c.peer.lightGbmMse;
@@ -28,22 +30,16 @@ export function measureTargets(all) {
       0,
       0.25,
     ],
+    ['ifUnchanged covers', average(all, (c) => covers(interval(c), c.theirMse)), 0.85, 0.97, peerCovers],
     [
-      'forecast interval covers',
-      average(all, (c) => covers(forecast(c), c.theirMse)),
-      0.85,
-      0.97,
-      peerCovers,
-    ],
-    [
-      'forecast interval covers, our own model',
-      average(all, (c) => covers(c.ours.error.test, c.ourMse)),
+      'ifUnchanged covers, our own model',
+      average(all, (c) => covers(c.ours.error.test.ifUnchanged, c.ourMse)),
       0.85,
       0.97,
     ],
     [
-      'forecast interval, median high ÷ low',
-      median(all.map((c) => (forecast(c).high ?? Infinity) / forecast(c).low)),
+      'ifUnchanged, median high ÷ low',
+      median(all.map((c) => (interval(c).high ?? Infinity) / interval(c).low)),
       1,
       2.1,
     ],
