@@ -129,9 +129,13 @@ export function workbench(page, workspace, out) {
     async reset() {
       await page.setViewportSize({ width: 1400, height: 900 });
       await page.keyboard.press('Escape');
+      const tab = page.locator('.tabs-container .tab').first();
+      // With no editor to close, the next scenario would start while the labels are still there.
+      if (!(await tab.isVisible())) await vs.command('File: New Untitled Text File');
+      await tab.waitFor();
       await vs.focusWorkbench();
       await page.keyboard.press('Control+Alt+F9');
-      await page.locator('.tabs-container .tab').first().waitFor({ state: 'detached' });
+      await tab.waitFor({ state: 'detached' });
       for (const name of fs.readdirSync(workspace)) fs.rmSync(vs.path(name), { recursive: true });
       await page.keyboard.press('Control+Alt+F10');
       await page.locator('.explorer-folders-view .monaco-list-row').first().waitFor({ state: 'detached' });
