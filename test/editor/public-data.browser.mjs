@@ -21,7 +21,8 @@ async function sameAsCommandLine(vs, ...args) {
     settings,
   );
   const report = await exportedReport(vs);
-  assertClose(report, JSON.parse(stdout), 'report');
+  // The command names its flags in a message, where the editor has buttons.
+  assertClose(report, JSON.parse(stdout.replace(/ \(--[^)]*\)/g, '')), 'report');
   return report;
 }
 
@@ -84,7 +85,7 @@ const scenarios = {
     const report = await sameAsCommandLine(vs, 'bike-day.csv', ...flags);
     for (const name of ['instant', 'dteday', 'yr']) assert.equal(roleOf(report, name), 'ignored');
     assert.deepEqual(report.shift.columns, []);
-    assert.ok(report.error.observed > 2 * report.error.test.high);
+    assert.ok(report.error.observed > 2 * report.error.test.ifUnchanged.high);
     assert.match(report.verdict.sentences[0], /observed/i);
   },
 };
