@@ -1,7 +1,9 @@
 // Builds dist/. With names as arguments, as in `node scripts/build.mjs cli`, only those bundles.
 // --no-types leaves out the library's declarations, which take the longest.
+import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { build } from 'esbuild';
+import { saveBytecode } from './bytecode.mjs';
 import { compileKernels } from './kernels.mjs';
 import { writeNotices } from './notices.mjs';
 import { root } from './run.mjs';
@@ -20,12 +22,21 @@ const librariesApart = {
     })),
 };
 
+/** jschardet goes on to name the text's language, for which it unpacks 23 MB of models. We read only the encoding. */
+const withoutLanguages = {
+  name: 'without-languages',
+  setup: ({ onLoad }) =>
+    onLoad({ filter: /jschardet.build.pipeline.language\.js$/ }, () => ({
+      contents: 'export const fillLanguages = (bytes, results) => results;',
+    })),
+};
+
 const node = {
   platform: 'node',
   format: 'cjs',
   target: 'node20',
   external: ['vscode'],
-  plugins: [librariesApart],
+  plugins: [librariesApart, withoutLanguages],
   supported: { 'dynamic-import': false },
 };
 const browser = { platform: 'browser', format: 'iife', target: 'es2022', minify: true };
@@ -46,6 +57,22 @@ const BUNDLES = {
   lab: { ...browser, entryPoints: ['webview/lab/main.tsx'] },
 };
 
+/** These start with every run, so each is a function in NAME.code.js, which a launcher in NAME.js calls. */
+const LAUNCHED = ['cli', 'python', 'task-thread', 'charsets'];
+
+async function bundle(name) {
+  const common = { absWorkingDir: root, bundle: true, outfile: `dist/${name}.js`, logLevel: 'warning' };
+  const own = { ...common, loader: { '.wasm': 'binary' }, metafile: true, ...BUNDLES[name] };
+  if (!LAUNCHED.includes(name)) return build(own);
+  const outfile = `dist/${name}.code.js`;
+  const wrapper = { banner: { js: '(function (require, module, __dirname) {' }, footer: { js: '})' } };
+  const result = await build({ ...own, ...wrapper, outfile });
+  saveBytecode(join(root, outfile));
+  const banner = { js: name === 'cli' ? '#!/usr/bin/env node' : '' };
+  await build({ ...common, ...node, entryPoints: ['src/node/launcher.ts'], banner });
+  return result;
+}
+
 const { values, positionals: named } = parseArgs({
   options: { 'no-types': { type: 'boolean' } },
   allowPositionals: true,
@@ -55,18 +82,7 @@ if (unknown) throw new Error(`No bundle is named ${unknown}. There are ${Object.
 
 await compileKernels();
 const bundling = Promise.all(
-  (named.length > 0 ? [...new Set([...named, ...Object.keys(LIBRARIES)])] : Object.keys(BUNDLES)).map(
-    (name) =>
-      build({
-        absWorkingDir: root,
-        bundle: true,
-        outfile: `dist/${name}.js`,
-        loader: { '.wasm': 'binary' },
-        logLevel: 'warning',
-        metafile: true,
-        ...BUNDLES[name],
-      }),
-  ),
+  (named.length > 0 ? [...new Set([...named, ...Object.keys(LIBRARIES)])] : Object.keys(BUNDLES)).map(bundle),
 ).catch((error) => {
   // esbuild has already shown what does not compile.
   if (!error.errors) throw error;

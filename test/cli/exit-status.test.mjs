@@ -79,8 +79,8 @@ test.each([
 
 test('status 3, with no stack trace, for a broken installation', () => {
   const lone = join(scratch(), 'cli.js');
-  copyFileSync(CLI, lone);
-  copyFileSync(join(CLI, '../charsets.js'), join(lone, '../charsets.js'));
+  for (const name of ['cli.js', 'cli.code.js', 'charsets.js', 'charsets.code.js'])
+    copyFileSync(join(CLI, '..', name), join(lone, '..', name));
   const args = [lone, ...'analyze train.csv test.csv --basis linear --out out'.split(' ')];
   const { status, stderr } = spawnSync(process.execPath, args, { cwd: folder, encoding: 'utf8' });
   expect(stderr).toMatch(/a fault of its own: The installation lacks/);

@@ -1,4 +1,5 @@
-import { type Matrix, sortedSample } from '../numeric/matrix';
+import type { Matrix } from '../numeric/matrix';
+import { sortedSample } from '../numeric/sorting';
 
 const BINS = 32;
 

@@ -1,5 +1,5 @@
 // Indicators for the commonest levels, and one summary of the rest, so that the width does not grow with the levels.
-import type { CategoryColumn } from '../table/dataset';
+import { type CategoryColumn, countCodes } from '../table/dataset';
 import { type PerSide, SIDES } from '../sides';
 import { type Feature, indicatorScaling } from './feature';
 
@@ -23,12 +23,7 @@ interface Tally {
 }
 
 function tally(column: CategoryColumn, rows: PerSide<Uint32Array>): Tally {
-  // Slot 0 counts the missing cells.
-  const [train, test] = SIDES.map((side) => {
-    const [counts, codes, own] = [new Uint32Array(column.levels.length + 1), column.codes[side], rows[side]];
-    for (let i = 0; i < own.length; i++) counts[codes[own[i]] + 1]++;
-    return counts;
-  });
+  const [train, test] = SIDES.map((side) => countCodes(column, side, rows[side]));
   const levels = column.levels
     .map((name, code) => ({ name, train: train[code + 1], both: train[code + 1] + test[code + 1] }))
     .filter(({ both }) => both > 0)

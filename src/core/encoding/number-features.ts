@@ -1,5 +1,6 @@
 import type { NumberColumn } from '../table/dataset';
 import { indicesWhere, pick, thinned } from '../numeric/buffers';
+import { sortAscending } from '../numeric/sorting';
 import { clamp, mean, unitOf, variance } from '../numeric/summary';
 import { type PerSide, SIDES } from '../sides';
 import { type Feature, indicatorScaling } from './feature';
@@ -14,7 +15,7 @@ const LEAST_SCALE = 1e-307;
 
 /** The 1st and 99th percentiles, each stepping past at least one value where there are `fewest` or more. */
 function centralSpan(values: Float64Array, fewest: number): [number, number] {
-  const sorted = thinned(values, ROWS_FOR_SPAN).sort();
+  const sorted = sortAscending(thinned(values, ROWS_FOR_SPAN));
   const skipped = sorted.length < fewest ? 0 : Math.ceil(0.01 * sorted.length);
   return [sorted[skipped], sorted[sorted.length - 1 - skipped]];
 }
@@ -29,6 +30,12 @@ function withoutMissing(values: Float64Array): Float64Array {
 
 const finite = (value: number): number => clamp(value, -Number.MAX_VALUE, Number.MAX_VALUE);
 
+/** In place. */
+function clampEach(values: Float64Array, low: number, high: number): Float64Array {
+  for (let i = 0; i < values.length; i++) values[i] = clamp(values[i], low, high);
+  return values;
+}
+
 function valueFeature(column: string, train: Float64Array, test: Float64Array): Feature {
   const spans = [
     ...(train.length ? [centralSpan(train, 8)] : []),
@@ -37,8 +44,7 @@ function valueFeature(column: string, train: Float64Array, test: Float64Array): 
   const [from, to] = [Math.min(...spans.map(([a]) => a)), Math.max(...spans.map(([, b]) => b))];
   const margin = to > from ? FENCE_SPANS * (to - from) : Infinity;
   const [low, high] = [from - margin, to + margin];
-  const held = train.length ? train : test;
-  for (let i = 0; i < held.length; i++) held[i] = clamp(held[i], low, high);
+  const held = clampEach(train.length ? train : test, low, high);
   const varies = held.some((value) => value !== held[0]);
   const unit = unitOf(held);
   if (unit !== 1) for (let i = 0; i < held.length; i++) held[i] /= unit;

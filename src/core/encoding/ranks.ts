@@ -1,5 +1,6 @@
-import { blockRowsFor, dense, storeRows } from '../numeric/dense-kernels';
-import { type Matrix, sortedSample, zeros } from '../numeric/matrix';
+import { blockRowsFor, dense, forEachBlockOf, storeRows } from '../numeric/dense-kernels';
+import { type Matrix, zeros } from '../numeric/matrix';
+import { sortedSample } from '../numeric/sorting';
 
 /** A piecewise linear map from a value to its rank, scaled to about mean 0 and variance 1. Ties share a rank. */
 export interface RankScale {
@@ -41,16 +42,15 @@ export function rankScalesOf(x: Matrix): RankScale[] {
   return Array.from({ length: x.cols }, (_, j) => rankScaleOf(sortedSample(x, j, 2048)));
 }
 
-export function toRanks({ rows, cols, data }: Matrix, scales: RankScale[]): Matrix {
+export function toRanks(x: Matrix, scales: RankScale[]): Matrix {
+  const { rows, cols } = x;
   const ranks = zeros(rows, cols);
   const blockRows = blockRowsFor(cols);
   const [tables, block] = dense.reserve(4 * SLOTS * cols, blockRows * cols);
   scales.forEach((scale, j) => writeTable(scale, dense.view(tables + 32 * SLOTS * j, 4 * SLOTS)));
-  for (let start = 0; start < rows; start += blockRows) {
-    const count = Math.min(blockRows, rows - start);
-    dense.put(block, data, start * cols, count * cols);
+  forEachBlockOf(x, block, (count, start) => {
     dense.kernels.writeRanks(block, count, cols, tables);
     storeRows(ranks, block, cols, start, count);
-  }
+  });
   return ranks;
 }

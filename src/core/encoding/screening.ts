@@ -1,9 +1,10 @@
 // Sure independence screening (Fan and Lv, 2008), by an analysis of variance over each column's bins.
 import { quantileCuts } from './binning';
-import { tabulate } from '../numeric/buffers';
+import { addScaled, tabulate } from '../numeric/buffers';
+import { blockRowsFor, dense, forEachBlockOf } from '../numeric/dense-kernels';
 import type { Matrix } from '../numeric/matrix';
 import { normalTail } from '../numeric/distributions';
-import { ascendingOrder, countBelow, mean, variance } from '../numeric/summary';
+import { ascendingOrder, mean, variance } from '../numeric/summary';
 
 const GROUPS = 8;
 const ROWS_FOR_CUTS = 256;
@@ -23,37 +24,42 @@ export interface BinSums {
   sums: Float64Array;
 }
 
+/** The kernel adds two terms at a time. */
+const widthFor = (responses: number): number => 2 * Math.ceil((responses + 1) / 2);
+
+function writeTerm(terms: Float64Array, first: number, step: number, y: Float64Array, scale: number): void {
+  const centre = mean(y);
+  for (let i = 0; i < y.length; i++) terms[first + i * step] = (y[i] - centre) / scale;
+}
+
 /** One set of sums for each fold. */
 export function binSums(x: Matrix, responses: Float64Array[], foldOf: Uint8Array, folds: number): BinSums[] {
   const cuts = quantileCuts(x, ROWS_FOR_CUTS).map((all) =>
     all.length < GROUPS ? all : all.filter((_, k) => k % 4 === 3),
   );
-  const { rows, cols, data } = x;
-  const width = responses.length + 1;
+  const { rows, cols } = x;
+  const width = widthFor(responses.length);
+  const size = cols * GROUPS * width;
+  const [block, table, terms, foldsAt, sums] = dense.scratch(
+    ...[blockRowsFor(cols) * cols, cols * GROUPS, rows * width, rows, folds * size],
+  );
+  table.fill(Infinity);
+  cuts.forEach((own, j) => table.set(own, j * GROUPS));
+  foldsAt.set(foldOf);
+  terms.fill(1);
   const scale = Math.sqrt(mean(responses.map(variance))) || 1;
-  const centres = responses.map(mean);
-  const byFold = Array.from({ length: folds }, () => new Float64Array(cols * GROUPS * width));
-  const totals = byFold.map(() => new Float64Array(width));
-  const firstCuts = Float64Array.from(cuts, (own) => own.at(0) ?? Infinity);
-  const terms = new Float64Array(width).fill(1);
-  for (let i = 0, at = 0; i < rows; i++) {
-    const sums = byFold[foldOf[i]];
-    for (let r = 1; r < width; r++) terms[r] = (responses[r - 1][i] - centres[r - 1]) / scale;
-    for (let r = 0; r < width; r++) totals[foldOf[i]][r] += terms[r];
-    for (let j = 0; j < cols; j++, at++) {
-      // Most cells of an indicator are in its first bin, which is found as the rest.
-      if (!(data[at] > firstCuts[j])) continue;
-      const cell = (j * GROUPS + countBelow(cuts[j], data[at])) * width;
-      for (let r = 0; r < width; r++) sums[cell + r] += terms[r];
-    }
-  }
-  byFold.forEach((sums, fold) => {
-    for (let first = 0; first < sums.length; first += GROUPS * width) {
-      sums.set(totals[fold], first);
-      for (let at = width; at < GROUPS * width; at++) sums[first + (at % width)] -= sums[first + at];
-    }
-  });
-  return byFold.map((sums) => ({ responses: responses.length, cols, sums }));
+  responses.forEach((y, r) => writeTerm(terms, r + 1, width, y, scale));
+  forEachBlockOf(x, block.byteOffset, (count, start) =>
+    dense.kernels.addBinSums(
+      ...[block.byteOffset, count, cols, table.byteOffset, terms.byteOffset + 8 * start * width, width],
+      ...[foldsAt.byteOffset + 8 * start, sums.byteOffset],
+    ),
+  );
+  return Array.from({ length: folds }, (_, fold) => ({
+    responses: responses.length,
+    cols,
+    sums: sums.slice(fold * size, (fold + 1) * size),
+  }));
 }
 
 /** P(χ² > statistic) after Wilson and Hilferty, which is close enough to rank by and far cheaper. */
@@ -62,17 +68,20 @@ function roughTail(statistic: number, freedom: number): number {
   return normalTail((Math.cbrt(statistic / freedom) - 1 + spread) / Math.sqrt(spread));
 }
 
-/** From the rows of these folds alone. */
-export function relevanceOf(parts: BinSums[]): Association {
+/** From the rows of these folds alone, for all the responses or `only` some. */
+export function relevanceOf(
+  parts: BinSums[],
+  only = [...new Array<number>(parts[0].responses).keys()],
+): Association {
   const { responses, cols } = parts[0];
-  const width = responses + 1;
+  const width = widthFor(responses);
   const sums = new Float64Array(parts[0].sums.length);
-  for (const part of parts) for (let at = 0; at < sums.length; at++) sums[at] += part.sums[at];
+  for (const part of parts) addScaled(sums, part.sums, 1);
   const pValues = new Float64Array(cols).fill(1);
   const excess = tabulate(cols, (j) => {
     const first = j * GROUPS * width;
     let [chiSquare, trend, freedom] = [0, 0, 0];
-    for (let r = 1; r <= responses; r++) {
+    for (const r of only.map((response) => response + 1)) {
       let [rows, bins, binSquares, total, explained, cross] = [0, 0, 0, 0, 0, 0];
       for (let bin = 0, at = first; bin < GROUPS; bin++, at += width) {
         const count = sums[at];
@@ -89,7 +98,7 @@ export function relevanceOf(parts: BinSums[]): Association {
       trend += (cross - (bins * total) / rows) ** 2 / (binSquares - (bins * bins) / rows);
     }
     if (freedom === 0) return 0;
-    pValues[j] = 2 * Math.min(roughTail(chiSquare, freedom), roughTail(trend, responses));
+    pValues[j] = 2 * Math.min(roughTail(chiSquare, freedom), roughTail(trend, only.length));
     return chiSquare - freedom;
   });
   return { excess, pValues };
@@ -108,4 +117,16 @@ export function mostRelevant(excess: Float64Array, count: number): number[] {
 export function screenFeatures(x: Matrix, y: Float64Array, count: number): number[] {
   if (x.cols <= count) return Array.from({ length: x.cols }, (_, j) => j);
   return mostRelevant(relevanceOf(binSums(x, [y], new Uint8Array(x.rows), 1)).excess, count);
+}
+
+/** Those among the first `count` for any of the responses, ascending, from one pass over the rows. */
+export function screenForEach(x: Matrix, responses: Float64Array[], count: number): number[] {
+  const standardised = responses.map((y) => {
+    const scaled = new Float64Array(y.length);
+    addScaled(scaled, y, 1 / (Math.sqrt(variance(y)) || 1));
+    return scaled;
+  });
+  const sums = binSums(x, standardised, new Uint8Array(x.rows), 1);
+  const lists = responses.map((_, r) => mostRelevant(relevanceOf(sums, [r]).excess, count));
+  return [...new Set(lists.flat())].sort((a, b) => a - b);
 }

@@ -1,10 +1,12 @@
 // The columns as trees take them: a byte for each cell. Bin 0 is a gap; no category is expanded.
-import { type CategoryColumn, type DataColumn, isNumeric } from '../table/dataset';
+import { type CategoryColumn, countCodes, type DataColumn, isNumeric } from '../table/dataset';
 import { pick } from '../numeric/buffers';
+import { dense } from '../numeric/dense-kernels';
+import { sortAscending } from '../numeric/sorting';
 import { countBelow } from '../numeric/summary';
 import type { Side } from '../sides';
 import { cutsOfSorted } from './binning';
-import { levelKey } from './encode-rows';
+import { BLOCK_ROWS, levelKey } from './encode-rows';
 
 /** Plain JSON, since a saved model holds it. A number's bin is 1 plus the count of cuts below it. */
 export type TreeInput =
@@ -22,9 +24,8 @@ export function binCount(input: TreeInput): number {
   return 2 + ('cuts' in input ? input.cuts.length : input.levels.length);
 }
 
-function commonLevels({ levels, codes }: CategoryColumn, rows: Uint32Array): string[] {
-  const counts = new Uint32Array(levels.length + 1);
-  for (let i = 0; i < rows.length; i++) counts[codes.train[rows[i]] + 1]++;
+function commonLevels(column: CategoryColumn, rows: Uint32Array): string[] {
+  const [{ levels }, counts] = [column, countCodes(column, 'train', rows)];
   return [...levels.keys()]
     .filter((code) => counts[code + 1] >= LEAST_LEVEL_ROWS)
     .sort((a, b) => counts[b + 1] - counts[a + 1] || (levels[a] < levels[b] ? -1 : 1))
@@ -41,7 +42,7 @@ export function fitTreeInputs(columns: DataColumn[], rows: Uint32Array, numberBi
     .map((column) => {
       if (!isNumeric(column)) return { column: column.name, levels: commonLevels(column, rows) };
       // Gaps sort last.
-      const sorted = pick(column.values.train, spaced).sort();
+      const sorted = sortAscending(pick(column.values.train, spaced));
       const known = sorted.subarray(0, countBelow(sorted, Infinity));
       return { column: column.name, cuts: cutsOfSorted(known, numberBins) };
     });
@@ -51,7 +52,12 @@ export function fitTreeInputs(columns: DataColumn[], rows: Uint32Array, numberBi
 export type BinSource =
   | { values: Float64Array; cuts: Float64Array }
   /** `binOf` is indexed by code + 1. */
-  | { codes: Int32Array; binOf: Uint8Array };
+  | { codes: Int32Array; binOf: Uint8Array }
+  | { bins: Uint8Array };
+
+/** The columns of bins that are written already, with `rows` in each. */
+export const binnedSources = (bins: Uint8Array, rows: number): BinSource[] =>
+  Array.from({ length: bins.length / rows }, (_, j) => ({ bins: bins.subarray(j * rows, (j + 1) * rows) }));
 
 export function binSources(inputs: TreeInput[], columns: DataColumn[], side: Side): BinSource[] {
   const byName = new Map(columns.map((column) => [column.name, column]));
@@ -76,9 +82,14 @@ export function writeTreeBins(
   stride: number,
 ): void {
   sources.forEach((source, j) => {
-    if ('codes' in source) writeLevelBins(source.codes, source.binOf, rows, out, j * stride);
+    if ('bins' in source) copyBins(source.bins, rows, out, j * stride);
+    else if ('codes' in source) writeLevelBins(source.codes, source.binOf, rows, out, j * stride);
     else writeNumberBins(source.values, source.cuts, rows, out, j * stride);
   });
+}
+
+function copyBins(bins: Uint8Array, rows: Uint32Array, out: Uint8Array, at: number): void {
+  for (let i = 0; i < rows.length; i++) out[at + i] = bins[rows[i]];
 }
 
 function writeLevelBins(
@@ -98,8 +109,12 @@ function writeNumberBins(
   out: Uint8Array,
   at: number,
 ): void {
-  for (let i = 0; i < rows.length; i++) {
-    const value = values[rows[i]];
-    out[at + i] = Number.isNaN(value) ? 0 : cuts.length ? 1 + countBelow(cuts, value) : 1;
+  const slots = 2 ** Math.ceil(Math.log2(cuts.length + 1));
+  const [table, block, bins] = dense.reserve(slots, BLOCK_ROWS, BLOCK_ROWS / 8);
+  dense.view(table, slots).fill(Infinity).set(cuts);
+  for (let start = 0; start < rows.length; start += BLOCK_ROWS) {
+    const { length } = pick(values, rows.subarray(start, start + BLOCK_ROWS), dense.view(block, BLOCK_ROWS));
+    dense.kernels.writeBins(block, length, table, slots, bins);
+    out.set(new Uint8Array(dense.kernels.memory.buffer, bins, length), at + start);
   }
 }

@@ -1,7 +1,7 @@
 import { type Folds, foldsOfRows } from '../table/folds/folds';
 import { classify } from '../metrics/measure';
 import { indicesWhere, pick, tabulate } from '../numeric/buffers';
-import { type Matrix, pickRows } from '../numeric/matrix';
+import { type Matrix, pickRows, someRows } from '../numeric/matrix';
 import type { Task } from '../options';
 import { type PerSide, perSide } from '../sides';
 import { hasScore, type ScoredModel, type Study } from './scored-model';
@@ -60,11 +60,11 @@ export function scoreSample(
   if (places.test.length === 0) throw new Error('No test row has a prediction.');
   const sides = perSide((side): ScoredSide => {
     const rows = places[side].map((place) => sample.rows[side][place]);
-    const scores = pickRows(model.scores[side], rows);
+    const scores = someRows(model.scores[side], rows);
     const prediction = predictedFrom(model, scores);
     const unknown = new Float64Array(rows.length).fill(NaN);
     const y = side === 'train' ? pick(study.labels, rows) : unknown;
-    const x = rows.length < sample.x[side].rows ? pickRows(sample.x[side], places[side]) : sample.x[side];
+    const x = someRows(sample.x[side], places[side]);
     const weight = pick(study.weights[side], rows);
     return {
       rows,
@@ -87,9 +87,13 @@ export function scoreSample(
 export function scoredWithin(scored: ScoredRows, places: PerSide<Uint32Array>): ScoredRows {
   const sides = perSide((side): ScoredSide => {
     const [own, at] = [scored[side], places[side]];
+    let x: Matrix | undefined;
     return {
       rows: at.map((place) => own.rows[place]),
-      x: pickRows(own.x, at),
+      // By far the largest part, and only labels need it.
+      get x() {
+        return (x ??= pickRows(own.x, at));
+      },
       y: pick(own.y, at),
       prediction: pick(own.prediction, at),
       scores: pickRows(own.scores, at),

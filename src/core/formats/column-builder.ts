@@ -21,6 +21,16 @@ export interface LevelCells {
 
 export type ColumnCells = ValueCells | LevelCells;
 
+/** Writes each code's new one to `to`. A gap stays one. */
+export function translateCodes(codes: Int32Array, newCodes: number[], to = codes): Int32Array {
+  return writeCodes(codes, new Int32Array([-1].concat(newCodes)), to);
+}
+
+function writeCodes(codes: Int32Array, table: Int32Array, to: Int32Array): Int32Array {
+  for (let i = 0; i < codes.length; i++) to[i] = table[codes[i] + 1];
+  return to;
+}
+
 /** Joins the chunks of one column in place, closing the gaps that blank and ragged records leave. */
 export class ColumnBuilder {
   readonly job: ColumnJob;
@@ -42,8 +52,10 @@ export class ColumnBuilder {
     if (!parsed) return;
     addTally(this.tally, parsed.tally, to);
     if (target instanceof Float64Array || this.job.presenceOnly) return;
-    const codes = parsed.levels.map((level) => this.code(level));
-    for (let row = to; row < to + rows; row++) if (target[row] >= 0) target[row] = codes[target[row]];
+    translateCodes(
+      target.subarray(to, to + rows),
+      parsed.levels.map((level) => this.code(level)),
+    );
     if (this.codeOf.size > LIMITS.levels) this.job.presenceOnly = true;
   }
 

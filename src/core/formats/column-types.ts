@@ -39,8 +39,9 @@ export function kindOfLevels({ levels, codes }: LevelCells): CellKind {
   if (!levels) return 'word';
   if (levels.length < SAMPLED_CELLS && !levels.some((level) => /\d/.test(level))) return 'word';
   const step = Math.ceil(codes.length / SAMPLED_CELLS);
-  const sample: string[] = [];
-  for (let i = 0; i < codes.length; i += step) if (codes[i] >= 0) sample.push(levels[codes[i]].trim());
+  const sample = Array.from({ length: Math.ceil(codes.length / step) }, (_, k) => codes[k * step])
+    .filter((code) => code >= 0)
+    .map((code) => levels[code].trim());
   // Where one word fills most cells, the different values tell what the rest are.
   const different = [...new Set(sample)];
   const kind = prevailingKind(sample);

@@ -15,6 +15,8 @@ const ORDERED = { mdy: '%m-%d-%Y %m-%d-%y', dmy: '%d-%m-%Y %d-%m-%y' };
 /** These look like codes too, so they must be padded and lie in the years 1900 to 2099. */
 const TERSE = '%Y%m%d %Y %Y-%m %Y-m-%m %Y-q-%q q-%q-%Y %G-w-%V %G-w-%V-%u'.split(' ');
 
+const OTHER_WORD = /\b(?!jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{2}/;
+
 /** Hours ahead of UTC. No standard lists these names, so only those with one common meaning are known. */
 const ZONES: Partial<Record<string, number>> = {
   ...{
@@ -72,6 +74,8 @@ function hyphenated(day: string): string {
 
 function findDay(day: string, order: DateOrder): number {
   const text = hyphenated(day);
+  // Ids and levels such as order-17 are common, and trying every format on them is slow.
+  if (OTHER_WORD.test(text)) return NaN;
   const padded = /^\d{4}-/.test(text) ? text.replace(/\b\d\b/g, '0$&') : text.replace(/\b\d-/g, '0$&');
   for (const format of [...`${ORDERED[order]} ${DAYS}`.split(' '), ...TERSE]) {
     const isTerse = TERSE.includes(format);

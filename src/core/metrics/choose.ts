@@ -22,7 +22,7 @@ const SERVES: Record<ClassMetric['needs'], Prediction['kind'][]> = {
 
 export function classShares(labels: Float64Array, classes: number): number[] {
   const counts = new Array<number>(classes).fill(0);
-  for (const label of labels) if (label >= 0) counts[label]++;
+  for (let i = 0; i < labels.length; i++) if (labels[i] >= 0) counts[labels[i]]++;
   return counts.map((count) => count / labels.length);
 }
 

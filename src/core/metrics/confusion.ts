@@ -1,5 +1,6 @@
 // Metrics of the confusion matrix. Within a mean over classes an empty ratio counts as 0, as in scikit-learn.
-import { matrixOf, type Matrix } from '../numeric/matrix';
+import { tabulate } from '../numeric/buffers';
+import type { Matrix } from '../numeric/matrix';
 import type { Classified, ClassMetric } from './metric';
 import { timesRowWeights } from './row-weights';
 
@@ -69,6 +70,20 @@ export function meanOver(counted: boolean[]): number[] {
   return counted.map((counts) => (counts ? 1 / count : 0));
 }
 
+function writeInfluence(
+  { rows, cols, data }: Matrix,
+  predicted: Int32Array,
+  byActual: Float64Array,
+  byHits: Float64Array,
+  byPredicted: Float64Array,
+): void {
+  for (let i = 0; i < rows; i++) {
+    const called = predicted[i];
+    for (let k = 0; k < cols; k++) data[i * cols + k] = byActual[k] + byPredicted[called];
+    data[i * cols + called] += byHits[called];
+  }
+}
+
 /** Σₖ weightₖ·termₖ. */
 export function confusionMetric(
   termOf: (tally: ClassTally) => ClassTerm,
@@ -89,15 +104,15 @@ export function confusionMetric(
       if (terms.every(({ value }) => Number.isNaN(value))) return NaN;
       return terms.reduce((total, { weight, value }) => total + weight * (value || 0), 0);
     },
-    influence(chances, model, weights) {
+    influence(chances, model, weights, room) {
       const terms = termsOf(chances, model, weights);
       // A class is never taken to hold less than one row, or its single rows would count without limit.
       const sizes = terms.map(({ weight, byHits }) => weight * Math.min(1, chances.rows / byHits));
-      const plain = matrixOf(chances.rows, chances.cols, (i, k) => {
-        const called = model.predicted[i];
-        const ofClass = terms[k].byActual + (called === k ? terms[k].byHits : 0);
-        return sizes[k] * ofClass + sizes[called] * terms[called].byPredicted;
-      });
+      const [byActual, byHits, byPredicted] = (['byActual', 'byHits', 'byPredicted'] as const).map((slope) =>
+        tabulate(terms.length, (k) => sizes[k] * terms[k][slope]),
+      );
+      const plain = { ...chances, data: room ?? new Float64Array(chances.data.length) };
+      writeInfluence(plain, model.predicted, byActual, byHits, byPredicted);
       return timesRowWeights(plain, weights);
     },
   };

@@ -1,5 +1,6 @@
 // A metric's value on rows whose labels are known.
-import { type Matrix, zeros } from '../numeric/matrix';
+import { workSpace } from '../numeric/buffers';
+import { indicatorsOf, type Matrix } from '../numeric/matrix';
 import type { Classified, LossMetric, Metric } from './metric';
 import { meanOf } from './row-weights';
 
@@ -29,13 +30,6 @@ export function classify(scores: Matrix, rule: DecisionRule): Classified {
     else for (let k = 1; k < cols; k++) if (data[at + k] > data[at + predicted[i]]) predicted[i] = k;
   }
   return { scores, predicted, positive };
-}
-
-/** A class that training lacks has no column, so its row stays 0. */
-export function indicatorsOf(labels: Float64Array, classes: number): Matrix {
-  const indicators = zeros(labels.length, classes);
-  for (let i = 0; i < labels.length; i++) if (labels[i] >= 0) indicators.data[i * classes + labels[i]] = 1;
-  return indicators;
 }
 
 /** On the log scale a negative value counts as 0. */
@@ -74,7 +68,11 @@ export function measure(
   if (metric.task === 'classification') {
     const unseenClasses = new Set(labels.filter((label) => label < 0)).size;
     const model = { ...classify(scores, rule), unseenClasses };
-    return metric.expected(indicatorsOf(labels, scores.cols), model, weights);
+    return metric.expected(
+      indicatorsOf(labels, scores.cols, workSpace('truth', scores.data.length)),
+      model,
+      weights,
+    );
   }
   const meanLoss = meanOf(rowLosses(metric, labels, scores.data), weights);
   return metric.fromMeanLoss(meanLoss / lossUnit(metric, labels, weights));

@@ -47,8 +47,8 @@ export interface ClassMetric extends MetricBase {
   needs: 'classes' | 'scores' | 'probabilities';
   /** NaN where the rows do not define it. */
   expected: (chances: Matrix, model: Classified, weights?: Float64Array) => number;
-  /** The number of rows times the metric's derivative in each chance, which gives its standard errors. */
-  influence: (chances: Matrix, model: Classified, weights?: Float64Array) => Matrix;
+  /** The number of rows times the metric's derivative in each chance, which gives its standard errors. It may use `room`. */
+  influence: (chances: Matrix, model: Classified, weights?: Float64Array, room?: Float64Array) => Matrix;
 }
 
 export type Metric = LossMetric | ClassMetric;

@@ -1,6 +1,7 @@
 // Whether it is time to retrain: our trees, fitted on the reference and the recent labelled rows, against the
 // leading model on the latest labelled batches, which they have not seen.
 import { formatCount, listWords } from '../format';
+import { softmax } from '../learners/stacking';
 import { fitTrees, treeScores } from '../learners/trees/fit';
 import { classTarget, fromTreeScores, numberTarget } from '../learners/trees/target';
 import { treeRows } from '../learners/trees/training-rows';
@@ -9,8 +10,8 @@ import { TOP_SCORE } from '../metrics/measure';
 import type { Metric } from '../metrics/metric';
 import { indicesBetween } from '../numeric/buffers';
 import { Z_90 } from '../numeric/distributions';
-import { type Matrix, matrixOf, rowOf, stackRows } from '../numeric/matrix';
-import { maximum, sum, variance } from '../numeric/summary';
+import { type Matrix, stackRows } from '../numeric/matrix';
+import { sum, variance } from '../numeric/summary';
 import type { Executor } from '../runtime/executor';
 import { type PerSide, perSide } from '../sides';
 import { independentRows } from '../table/folds/folds';
@@ -22,17 +23,6 @@ import type { RetrainingAdvice } from './report';
 
 /** Fewer labelled rows than this, on either side, say nothing. */
 const LEAST_ROWS = 50;
-
-function softmax(logits: Matrix): Matrix {
-  const rows = Array.from({ length: logits.rows }, (_, i) => {
-    const own = rowOf(logits, i);
-    const top = maximum(own);
-    const odds = own.map((logit) => Math.exp(logit - top));
-    const total = sum(odds);
-    return odds.map((value) => value / total);
-  });
-  return matrixOf(logits.rows, logits.cols, (i, k) => rows[i][k]);
-}
 
 async function refittedScores(
   sides: PerSide<Examples[]>,
@@ -50,10 +40,7 @@ async function refittedScores(
     seed,
   });
   const target = classes ? classTarget(labels.train, kinds) : numberTarget(labels.train);
-  const { model } = await fitTrees(
-    { training, target, lossWeights: labels.train.map(() => 1), seed },
-    executor,
-  );
+  const { model } = await fitTrees({ training, target, seed }, executor);
   const scores = fromTreeScores(treeScores(model, columns, labels.test.length), target);
   return classes ? softmax(scores) : scores;
 }

@@ -13,8 +13,13 @@ export function tabulate(length: number, valueAt: (index: number) => number): Fl
   return values;
 }
 
-export function pick(values: ArrayLike<number>, indices: ArrayLike<number>): Float64Array {
-  const picked = new Float64Array(indices.length);
+/** In `room`, if that is given. */
+export function pick(
+  values: ArrayLike<number>,
+  indices: ArrayLike<number>,
+  room?: Float64Array,
+): Float64Array {
+  const picked = room ? room.subarray(0, indices.length) : new Float64Array(indices.length);
   for (let i = 0; i < picked.length; i++) picked[i] = values[indices[i]];
   return picked;
 }
@@ -37,6 +42,11 @@ export function concatenate(first: Float64Array, second: Float64Array): Float64A
   both.set(first);
   both.set(second, first.length);
   return both;
+}
+
+/** values += factor·more */
+export function addScaled(values: Float64Array, more: Float64Array, factor: number): void {
+  for (let i = 0; i < values.length; i++) values[i] += factor * more[i];
 }
 
 /** A copy of at most `count` entries, evenly spaced. */

@@ -3,21 +3,29 @@ import type { Matrix } from './matrix';
 import { KernelModule } from './wasm';
 
 type KernelName =
+  | 'addBinSums'
+  | 'addPowerSums'
+  | 'addStackMoments'
   | 'addTransposeTimes'
   | 'addUpperCross'
   | 'bumpShape'
   | 'cholesky'
   | 'copyRows'
   | 'exponentiate'
+  | 'holdWithin'
   | 'invertLower'
   | 'logisticLikelihood'
   | 'measurePanels'
   | 'multiplyPanels'
   | 'packColumns'
   | 'packRows'
+  | 'sortAscending'
+  | 'square'
   | 'symmetricEigen'
   | 'times'
+  | 'writeBins'
   | 'writeRanks'
+  | 'writeStack'
   | 'writeTerms';
 
 /** Their parameters are described in src/kernels/dense. */
@@ -32,6 +40,20 @@ export function strideFor(cols: number): number {
 /** How many rows of this width to work on at once, so that they stay in the processor's cache. */
 export function blockRowsFor(cols: number): number {
   return cols > 100 ? 128 : cols > 25 ? 256 : 1024;
+}
+
+/** Copies a matrix to the address `block` some rows at a time, and visits each such part. */
+export function forEachBlockOf(
+  { rows, cols, data }: Matrix,
+  block: number,
+  visit: (count: number, start: number) => void,
+): void {
+  const blockRows = blockRowsFor(cols);
+  for (let start = 0; start < rows; start += blockRows) {
+    const count = Math.min(blockRows, rows - start);
+    dense.put(block, data, start * cols, count * cols);
+    visit(count, start);
+  }
 }
 
 /** Copies a matrix into rows that are `stride` apart. */

@@ -1,3 +1,5 @@
+import { sharedFloat64 } from './buffers';
+
 /** Row-major plain data, so that it crosses threads. */
 export interface Matrix {
   rows: number;
@@ -23,6 +25,17 @@ export function fromRows(rows: ArrayLike<number>[]): Matrix {
   return matrix;
 }
 
+/** A class that training lacks has no column, so its row stays 0. In `room`, if that is given. */
+export function indicatorsOf(labels: Float64Array, classes: number, room?: Float64Array): Matrix {
+  const indicators = {
+    rows: labels.length,
+    cols: classes,
+    data: room?.fill(0) ?? new Float64Array(labels.length * classes),
+  };
+  for (let i = 0; i < labels.length; i++) if (labels[i] >= 0) indicators.data[i * classes + labels[i]] = 1;
+  return indicators;
+}
+
 export function asColumn(values: Float64Array): Matrix {
   return { rows: values.length, cols: 1, data: values };
 }
@@ -43,21 +56,18 @@ export function columnOf({ rows, cols, data }: Matrix, j: number): Float64Array 
   return column;
 }
 
-/** At most `count` evenly spaced entries of a column, ascending, less any that are NaN. */
-export function sortedSample({ rows, cols, data }: Matrix, j: number, count: number): Float64Array {
-  const sample = new Float64Array(Math.min(rows, count));
-  let kept = 0;
-  for (let i = 0; i < sample.length; i++) {
-    const value = data[Math.floor((i * rows) / sample.length) * cols + j];
-    if (!Number.isNaN(value)) sample[kept++] = value;
-  }
-  return sample.subarray(0, kept).sort();
-}
-
 export function transpose({ rows, cols, data }: Matrix): Matrix {
   const turned = new Float64Array(data.length);
   for (let i = 0; i < rows; i++) for (let j = 0; j < cols; j++) turned[j * rows + i] = data[i * cols + j];
   return { rows: cols, cols: rows, data: turned };
+}
+
+/** From this length on, a view of a row costs less than copying it by the entry. */
+const LONG_ROW = 48;
+
+function gatherRows({ cols, data }: Matrix, indices: ArrayLike<number>, to: Float64Array): void {
+  for (let i = 0, at = 0; i < indices.length; i++)
+    for (let from = indices[i] * cols, end = from + cols; from < end; from++) to[at++] = data[from];
 }
 
 /** In `room`, if that is given. */
@@ -66,8 +76,27 @@ export function pickRows(matrix: Matrix, indices: ArrayLike<number>, room?: Floa
   const picked = room
     ? { rows: indices.length, cols, data: room.subarray(0, indices.length * cols) }
     : zeros(indices.length, cols);
-  for (let i = 0; i < picked.rows; i++) picked.data.set(rowOf(matrix, indices[i]), i * matrix.cols);
+  if (cols < LONG_ROW) gatherRows(matrix, indices, picked.data);
+  else for (let i = 0; i < picked.rows; i++) picked.data.set(rowOf(matrix, indices[i]), i * cols);
   return picked;
+}
+
+/** As `pickRows` for ascending indices with no repeats, but with no copy where those are all. */
+export const someRows = (matrix: Matrix, indices: Uint32Array): Matrix =>
+  indices.length === matrix.rows ? matrix : pickRows(matrix, indices);
+
+/** The reverse of `pickRows`: writes each row to its place in `to`. */
+export function placeRows({ cols, data }: Matrix, indices: Uint32Array, to: Float64Array): void {
+  for (let i = 0, from = 0; i < indices.length; i++)
+    for (let at = indices[i] * cols, end = at + cols; at < end; at++) to[at] = data[from++];
+}
+
+/** Some rows in their places among all, with NaN in the others. */
+export function amongAllRows(some: Matrix, rows: Uint32Array, count: number): Matrix {
+  if (some.rows === count) return some;
+  const data = sharedFloat64(count * some.cols).fill(NaN);
+  placeRows(some, rows, data);
+  return { rows: count, cols: some.cols, data };
 }
 
 export function pickColumns({ rows, cols, data }: Matrix, indices: ArrayLike<number>): Matrix {
@@ -102,14 +131,23 @@ export function joinColumns(...parts: Matrix[]): Matrix {
   return joined;
 }
 
-/** Entry by entry, in `room` if that is given. */
-export function entryProducts(
-  { rows, cols, data: first }: Matrix,
-  { data: second }: Matrix,
-  room: Float64Array = new Float64Array(first.length),
-): Matrix {
-  for (let at = 0; at < room.length; at++) room[at] = first[at] * second[at];
-  return { rows, cols, data: room };
+/** In place. */
+export function scaleRows(matrix: Matrix, factors: Float64Array): Matrix {
+  const { cols, data } = matrix;
+  for (let i = 0, at = 0; i < factors.length; i++) for (let l = 0; l < cols; l++) data[at++] *= factors[i];
+  return matrix;
+}
+
+/** Writes a − b over b, and returns that. */
+export function subtractFrom({ data: a }: Matrix, b: Matrix): Matrix {
+  for (let at = 0, { data } = b; at < data.length; at++) data[at] = a[at] - data[at];
+  return b;
+}
+
+export function entryProducts({ rows, cols, data: first }: Matrix, { data: second }: Matrix): Matrix {
+  const data = new Float64Array(first.length);
+  for (let at = 0; at < data.length; at++) data[at] = first[at] * second[at];
+  return { rows, cols, data };
 }
 
 export function rowSquaredNorms({ rows, cols, data }: Matrix): Float64Array {

@@ -1,32 +1,31 @@
-import { blockRowsFor, dense, storeRows, strideFor } from './dense-kernels';
+import { addScaled } from './buffers';
+import { blockRowsFor, dense, forEachBlockOf, storeRows, strideFor } from './dense-kernels';
 import { asColumn, type Matrix, rowsBetween, rowSquaredNorms, transpose, zeros } from './matrix';
 
 /** A·v. Entries of v beyond A's columns are left out. */
-export function times({ rows, cols, data }: Matrix, vector: ArrayLike<number>): Float64Array {
+export function times(a: Matrix, vector: ArrayLike<number>): Float64Array {
+  const { rows, cols } = a;
   const blockRows = blockRowsFor(cols);
   const [block, factors, products] = dense.reserve(blockRows * cols, vector.length, blockRows);
   const result = new Float64Array(rows);
   dense.view(factors, vector.length).set(vector);
-  for (let start = 0; start < rows; start += blockRows) {
-    const count = Math.min(blockRows, rows - start);
-    dense.put(block, data, start * cols, count * cols);
+  forEachBlockOf(a, block, (count, start) => {
     dense.kernels.times(block, count, cols, factors, products);
     result.set(dense.view(products, count), start);
-  }
+  });
   return result;
 }
 
 /** Aᵀ·v */
-export function transposeTimes({ rows, cols, data }: Matrix, vector: ArrayLike<number>): Float64Array {
+export function transposeTimes(a: Matrix, vector: ArrayLike<number>): Float64Array {
+  const { cols } = a;
   const blockRows = blockRowsFor(cols);
   const [block, factors, total] = dense.reserve(blockRows * cols, vector.length, cols);
   dense.view(factors, vector.length).set(vector);
   dense.view(total, cols).fill(0);
-  for (let start = 0; start < rows; start += blockRows) {
-    const count = Math.min(blockRows, rows - start);
-    dense.put(block, data, start * cols, count * cols);
-    dense.kernels.addTransposeTimes(block, count, cols, factors + 8 * start, total);
-  }
+  forEachBlockOf(a, block, (count, start) =>
+    dense.kernels.addTransposeTimes(block, count, cols, factors + 8 * start, total),
+  );
   return dense.view(total, cols).slice();
 }
 
@@ -74,35 +73,41 @@ function mirrored(upper: Float64Array, size: number, stride: number): Matrix {
 }
 
 /** AᵀWA for W = diag(weights), exactly symmetric. */
-export function gram({ rows, cols, data }: Matrix, weights?: Float64Array): Matrix {
+export function gram(a: Matrix, weights?: Float64Array): Matrix {
+  const { cols } = a;
   const [stride, blockRows] = [strideFor(cols), blockRowsFor(cols)];
   const size = blockRows * stride;
   const [block, plain, scaled, factors, total] = dense.reserve(size, size, size, blockRows, stride * stride);
   const upper = dense.view(total, stride * stride).fill(0);
-  for (let start = 0; start < rows; start += blockRows) {
-    const count = Math.min(blockRows, rows - start);
-    dense.put(block, data, start * cols, count * cols);
+  forEachBlockOf(a, block, (count, start) => {
     dense.kernels.packColumns(block, count, cols, 0, plain);
     if (weights) {
       dense.put(factors, weights, start, count);
       dense.kernels.packColumns(block, count, cols, factors, scaled);
     }
     dense.kernels.addUpperCross(plain, weights ? scaled : plain, count, cols, total, stride);
-  }
+  });
   return mirrored(upper, cols, stride);
 }
 
-/** Replaces each value by its exponential; arguments are held to ±700. */
-export function exponentiate(values: Float64Array): Float64Array {
-  const [block] = dense.reserve(4096);
-  for (let start = 0; start < values.length; start += 4096) {
-    const count = Math.min(4096, values.length - start);
-    dense.put(block, values, start, count);
-    dense.kernels.exponentiate(block, count, 700);
+function applyInPlace(values: Float64Array, kernel: (address: number, count: number) => void): Float64Array {
+  const [block] = dense.reserve(blockRowsFor(1));
+  forEachBlockOf(asColumn(values), block, (count, start) => {
+    kernel(block, count);
     values.set(dense.view(block, count), start);
-  }
+  });
   return values;
 }
+
+/** Replaces each value by its exponential; arguments are held to ±700. */
+export const exponentiate = (values: Float64Array): Float64Array =>
+  applyInPlace(values, (address, count) => dense.kernels.exponentiate(address, count, 700));
+
+/** Replaces each entry by its square. */
+export const squareEntries = (a: Matrix): Matrix => ({
+  ...a,
+  data: applyInPlace(a.data, dense.kernels.square),
+});
 
 /** Each row x as (x, ‖x‖², 1). */
 function withNorms(x: Matrix): Matrix {
@@ -149,11 +154,12 @@ export function gaussianKernel(
 /** AᵀB, for two matrices with the same rows. */
 export function crossProduct(a: Matrix, b: Matrix): Matrix {
   if (b.cols === 1) return asColumn(transposeTimes(a, b.data));
+  if (b.cols > a.cols) return transpose(crossProduct(b, a));
   const total = zeros(b.cols, a.cols);
   for (let start = 0; start < a.rows; start += 512) {
     const end = Math.min(a.rows, start + 512);
     const { data } = multiply(transpose(rowsBetween(b, start, end)), rowsBetween(a, start, end));
-    for (let at = 0; at < data.length; at++) total.data[at] += data[at];
+    addScaled(total.data, data, 1);
   }
   return transpose(total);
 }

@@ -30,15 +30,20 @@ export function permutation(length: number, random: Random): Uint32Array {
   return order;
 }
 
+function placesOfOnes(flags: Uint8Array, count: number): Uint32Array {
+  const places = new Uint32Array(count);
+  for (let i = 0, k = 0; k < count; k += flags[i++]) places[k] = i;
+  return places;
+}
+
 /** `count` of the indices below `length`, ascending, without repeats; all of them if there are no more. */
 export function sampleIndices(length: number, count: number, random: Random): Uint32Array {
   if (count >= length) return indicesBetween(0, length);
   // Floyd's algorithm draws once for each index chosen, however long the range.
-  const [chosen, taken] = [new Uint32Array(count), new Uint8Array(length)];
-  for (let k = 0, last = length - count; k < count; k++, last++) {
+  const taken = new Uint8Array(length);
+  for (let last = length - count; last < length; last++) {
     const index = Math.floor(random() * (last + 1));
-    chosen[k] = taken[index] ? last : index;
-    taken[chosen[k]] = 1;
+    taken[taken[index] ? last : index] = 1;
   }
-  return chosen.sort();
+  return placesOfOnes(taken, count);
 }

@@ -5,10 +5,11 @@ type KernelName =
   | 'addLeafValues'
   | 'findLeaves'
   | 'growLeafwise'
+  | 'lossOf'
+  | 'moveMeans'
   | 'sampleRows'
   | 'writeGradients'
   | 'writeLeafValues'
-  | 'writeMeans'
   | 'writeRootGains';
 
 /** Their parameters are described in src/kernels/trees. */

@@ -1,5 +1,5 @@
 // Models of a regression model's loss at any row, fitted to its held-out residuals.
-import { screenFeatures } from '../encoding/screening';
+import { screenFeatures, screenForEach } from '../encoding/screening';
 import {
   type BoostedTrees,
   type BoostingSettings,
@@ -106,12 +106,14 @@ function designsOf(
   };
 }
 
-function relevantFeatures({ x, residuals, isBrief }: LossProblem): number[] {
-  const most = isBrief ? BRIEF.features : MOST_FEATURES;
-  if (x.cols <= most) return screenFeatures(x, residuals, most);
-  const lists = [residuals, residuals.map(Math.abs)].map((y) => screenFeatures(x, y, most / 2));
-  return [...new Set(lists.flat())].sort((a, b) => a - b);
-}
+const relevantFeatures = defineTask(
+  'relevantFeatures',
+  ({ x, residuals, isBrief }: Pick<LossProblem, 'x' | 'residuals' | 'isBrief'>): number[] => {
+    const most = isBrief ? BRIEF.features : MOST_FEATURES;
+    if (x.cols <= most) return screenFeatures(x, residuals, most);
+    return screenForEach(x, [residuals, residuals.map(Math.abs)], most / 2);
+  },
+);
 
 /** Null for a model that makes no error on any training row. */
 export async function fitLossModels(problem: LossProblem, executor: Executor): Promise<LossModels | null> {
@@ -119,7 +121,7 @@ export async function fitLossModels(problem: LossProblem, executor: Executor): P
   if (residuals.every((residual) => Math.abs(residual) < NO_ERROR)) return null;
   const gap = gapOf(problem);
   const linear = {
-    features: relevantFeatures(problem),
+    features: await executor.run(relevantFeatures, { x: problem.x, residuals, isBrief: problem.isBrief }),
     gapShare: clamp(dot(gap, residuals) / dot(gap, gap) || 0, 0, 1),
   };
   const x = designsOf(problem, linear, (values, name) => jittered(values, problem, seededRandom(seed, name)));

@@ -1,5 +1,5 @@
 import { type RankScale, rankScalesOf, toRanks } from '../encoding/ranks';
-import { tabulate } from '../numeric/buffers';
+import { tabulate, workSpace } from '../numeric/buffers';
 import { inverseRoot, penalisedCholesky, solveCholesky } from '../numeric/decompose';
 import { type Matrix, rowSquaredNorms, zeros } from '../numeric/matrix';
 import { exponentiate, gram, multiply, times, transposeTimes } from '../numeric/products';
@@ -16,19 +16,20 @@ const PENALTY = 40;
 /** No row's gradient passes that of one with this many times its expected size. */
 const GRADIENT_CLIP = 30;
 
-function designOf(x: Matrix, scales: RankScale[]): Matrix {
-  const ranks = toRanks(x, scales).data;
+function parabolasOf(x: Matrix): Matrix {
   const design = zeros(x.rows, 2 * x.cols + 1);
   for (let i = 0, at = 0, from = 0; i < x.rows; i++) {
     design.data[at++] = 1;
     for (let j = 0; j < x.cols; j++) {
-      const rank = ranks[from++];
+      const rank = x.data[from++];
       design.data[at++] = rank;
       design.data[at++] = (rank * rank - 1) / 2;
     }
   }
   return design;
 }
+
+const designOf = (x: Matrix, scales: RankScale[]): Matrix => parabolasOf(toRanks(x, scales));
 
 export function spreadAt({ scales, coefficients }: SpreadModel, x: Matrix): Float64Array {
   return exponentiate(times(designOf(x, scales), coefficients));
@@ -60,7 +61,9 @@ export function fitSpread(x: Matrix, sizes: Float64Array): { model: SpreadModel;
     scores = times(design, coefficients);
   }
   const gradients = gradientsAt(scores);
-  const leverages = rowSquaredNorms(multiply(design, inverseRoot(lower)));
+  const leverages = rowSquaredNorms(
+    multiply(design, inverseRoot(lower), { room: workSpace('rotated', design.data.length) }),
+  );
   const heldOut = tabulate(
     scores.length,
     (i) => scores[i] - (leverages[i] * gradients[i]) / Math.max(0.5, 1 - leverages[i]),

@@ -1,4 +1,3 @@
-import pLimit from 'p-limit';
 import { Cancelled } from './errors';
 
 /** A pure function that may run on another thread: input and output must survive a structured clone. */
@@ -38,18 +37,25 @@ export const inlineExecutor: Executor = {
 
 /** Refuses every task that would start after `isCancelled` turns true, however long it has queued. */
 export function cancellable(executor: Executor, isCancelled: () => boolean): Executor {
-  const limit = pLimit(2 * executor.threads);
+  const waiting: (() => void)[] = [];
+  let free = 2 * executor.threads;
   const throwIfCancelled = (): void => {
     if (isCancelled()) throw new Cancelled();
   };
   return {
     threads: executor.threads,
     throwIfCancelled,
-    run: (task, input) =>
-      limit(() => {
+    // With a place free, the task goes out at once: it then runs while this thread works on the next stage.
+    async run(task, input) {
+      if (--free < 0) await new Promise<void>((start) => waiting.push(start));
+      try {
         throwIfCancelled();
-        return executor.run(task, input);
-      }),
+        return await executor.run(task, input);
+      } finally {
+        free++;
+        waiting.shift()?.();
+      }
+    },
   };
 }
 

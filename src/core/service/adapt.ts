@@ -7,12 +7,11 @@ import {
   predictBaseline,
   type Predictions,
   predictModel,
-  retrainingGain,
 } from '../learners/model/model';
 import { modelReport, selectionFindings } from '../learners/model/model-report';
 import { predictTrees } from '../learners/model/tree-member';
 import { profileOf } from '../learners/ridge/profile';
-import type { ModelReport, Retraining } from '../learners/ridge/result';
+import type { ModelReport } from '../learners/ridge/result';
 import type { Matrix } from '../numeric/matrix';
 import { modelOf } from '../options';
 import type { TreeMember } from '../learners/model/tree-member';
@@ -30,8 +29,6 @@ export interface Adapted {
   /** Where inputs are broken: our test scores from the repaired ones. `predictions` are from those written. */
   sound: Matrix | null;
   baseline: PerSide<Matrix>;
-  /** Null where the weights are equal. */
-  retraining: Retraining | null;
   /** Null beside a user's model. */
   report: ModelReport | null;
 }
@@ -69,22 +66,21 @@ export async function adapt(run: Run, reference: Reference, batch: Batch): Promi
   // Where the trees alone predict, the ridge only carries the papers' criteria, and needs no search of bases.
   const basis = kind === 'trees' && options.basis === 'auto' ? 'linear' : options.basis;
   const data = { sample, outcome, folds: reference.folds, weights };
-  const [{ member: ridge, selection }, stepped, ofTrees] = await together(
+  const [{ member: ridge, selection }, stepped] = await together(
     fitRidge(run, 'model', data, { ...options, basis, isMember: kind !== 'ridge' }),
     trees && treeScores(run, trees, batch),
-    trees && run.stage('retraining', retrainingGain, { member: trees, weights }),
   );
   run.note('selection', selectionFindings(selection, options));
   const members = { kind, ridge, trees, outcome, rows: sample.rows.train } as const;
   const model = await run.stage('combining', combineMembers, members);
-  const [predictions, baseline, retraining] = await together(
+  const [predictions, baseline] = await together(
     run.stage('predictions', predictModel, { model, sample, trees: stepped }),
     run.stage('baseline', predictBaseline, { model, sample }),
-    trees ? ofTrees : run.stage('retraining', retrainingGain, { member: ridge, weights }),
   );
   const scores = batch.written && (await scoresAsWritten(run, model, sample, batch.written.dataset));
   const adapted = {
-    ...{ model, baseline, retraining },
+    model,
+    baseline,
     predictions: scores ? { ...predictions, scores } : predictions,
     sound: scores && predictions.scores.test,
   };
@@ -95,10 +91,10 @@ export async function adapt(run: Run, reference: Reference, batch: Batch): Promi
   if (along && !names.includes(along))
     throw new InputError(`There is no column ${quoteColumn(along)} to draw the fit along.`);
   const profile = profileOf({ dataset, sample, ...ridge }, [...(along ? [along] : []), ...names]);
-  // The baseline's figure compares two forecasts, which come later.
+  // The baseline's figure compares two forecasts, which come later, as does the refit with the weights.
   const report = {
     ...modelReport(model, selection, predictions.ridgeShare),
-    retraining,
+    retraining: null,
     baseline: null,
     profile,
   };

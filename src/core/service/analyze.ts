@@ -59,7 +59,13 @@ export async function runAnalysis(
     context.onUpdate(finishReport({ ...known, columns: [], ...published, findings }, options));
   };
 
-  const { batch, ours, forecasts, obstacle } = await judge(run, dataset, question, { publish });
+  const {
+    batch,
+    ours,
+    forecasts,
+    retraining = null,
+    obstacle,
+  } = await judge(run, dataset, question, { publish });
   const leader = forecasts?.leader;
   const { time } = dataset;
   const windows =
@@ -101,12 +107,12 @@ export async function runAnalysis(
   const findings = await placer.place(run.findings);
   run.progress('Done', 1);
   const { columns, shift, weightsReport: weights, leastSupported, heaviest, supported } = batch;
-  const model = ours?.report ? { ...ours.report, baseline: baselineOf(parts.evaluations) } : null;
+  const model = ours?.report ? { ...ours.report, retraining, baseline: baselineOf(parts.evaluations) } : null;
   const saved = ours?.report && savedModelOf(ours.model, dataset, batch.sample.features, options.threshold);
   const ratios = leader?.forecast.priorRatios;
   // Our predictions do not need the forecast, though their intervals do.
   const value = saved && !saved.classes ? ours.predictions.scores.test.data : null;
-  const report = { ...known, columns, shift, weights, ...parts, model, retraining: ours?.retraining ?? null };
+  const report = { ...known, columns, shift, weights, ...parts, model, retraining };
   return {
     report: finishReport(
       { ...report, timeline, rows: { leastSupported, heaviest, ...rows }, findings },

@@ -83,18 +83,21 @@ export async function compare(
   const { seed } = run.options;
   const pending = run.stage('columns', compareColumns, given);
   const { dataset: snappedAsGiven, folds, units } = await run.stage('folds', arrange, given);
-  const [{ columns: written, findings }, { found: incidents, repaired }] = await together(
+  const counts = perSide((side) => given.files[side].rows);
+  const [{ columns: written, findings }, { found: incidents, repaired }, sampleAsGiven] = await together(
     pending,
     incidentsIn(run, snappedAsGiven, folds),
+    run.stage('encoding', encodeSample, { inputs: snappedAsGiven.inputs, counts, seed }),
   );
   run.note('columns', findings);
   await onColumns?.(written);
   const dataset = repaired ? withInputs(given, repaired) : given;
   const snapped = repaired ? dataset : snappedAsGiven;
-  const counts = perSide((side) => dataset.files[side].rows);
   const [{ columns }, wholeSample] = await together(
     repaired ? run.stage('repaired columns', compareColumns, dataset) : pending,
-    run.stage('encoding', encodeSample, { inputs: snapped.inputs, counts, seed }),
+    repaired
+      ? run.stage('repaired encoding', encodeSample, { inputs: repaired, counts, seed })
+      : sampleAsGiven,
   );
   const relevance = await run.detail(
     'importance of the shifted inputs',

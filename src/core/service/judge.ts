@@ -2,6 +2,8 @@
 import { columnToSliceBy } from '../forecast/parts/slices';
 import { targetSizeFinding } from '../forecast/regression/target-size';
 import type { Sources } from '../formats/source';
+import { retrainingGain } from '../learners/model/model';
+import type { Retraining } from '../learners/ridge/result';
 import { leadingMetric } from '../metrics/choose';
 import { trainingRows } from '../reference/training-rows';
 import { metricOfCondition } from '../report/fail-on';
@@ -41,6 +43,8 @@ export interface Judged {
   batch: Batch;
   ours: Adapted | null;
   forecasts: Forecasts | null;
+  /** Null where the weights are equal, or `adapting` is false. */
+  retraining?: Retraining | null;
   /** Why a question has no forecast. */
   obstacle: Status | null;
 }
@@ -92,10 +96,21 @@ export async function judge(
   const unsized = targetSizeFinding(question.outcome);
   run.note('target size', unsized ? [unsized] : []);
   if (unsized) return stop(ours, 'unavailable', unsized.message);
+  // Started first, since the forecast leaves the other threads little to do.
+  const refitting =
+    adapting && ours
+      ? run.detail('retraining', retrainingGain, {
+          member: ours.model.trees ?? ours.model.ridge,
+          weights: batch.weights.values.train,
+        })
+      : null;
   const pending = forecast(run, reference, batch, ours, question).then((found) =>
     priceIncidents(run, { reference, forecasts: found, ours, question }),
   );
-  const forecasts = await run.orElse('forecast', pending, () => null);
-  if (!forecasts) return stop(ours, 'failed', run.failureOf('forecast'));
-  return { batch: asWritten(forecasts.batch), ours, forecasts, obstacle: null };
+  const [forecasts, retraining] = await together(
+    run.orElse('forecast', pending, () => null),
+    refitting,
+  );
+  if (!forecasts) return { ...stop(ours, 'failed', run.failureOf('forecast')), retraining };
+  return { batch: asWritten(forecasts.batch), ours, forecasts, retraining, obstacle: null };
 }

@@ -43,7 +43,12 @@ export async function fitRidge(
   const flattenings = [flattening, ...(priorFlattening === null ? [] : [priorFlattening])];
   const paths = await run.stage(`${whose} paths`, pathsOfAllRows, { ...inputs, flattenings });
   const chosen = { ridge, flattening, priorFlattening };
-  const fit = await run.stage(`${whose} fit`, fitModel, { ...inputs, selection: chosen, paths });
+  const fit = await run.stage(`${whose} fit`, fitModel, {
+    ...inputs,
+    selection: chosen,
+    paths,
+    isMember: options.isMember,
+  });
   const member = await run.stage(`${whose} ridge`, ridgeMember, {
     search,
     fit,

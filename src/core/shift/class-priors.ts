@@ -1,7 +1,8 @@
 // Whether the shift is a change in the classes' shares, from π₀ to π₁. If so W(x) = Σₖ qₖ(x)·rₖ with r = π₁/π₀,
 // and the test rows' class probabilities are qₖ·rₖ/W. No test label is read.
 import { screenFeatures } from '../encoding/screening';
-import { applyStack, fitStack } from '../learners/stacking';
+import { fitStack } from '../learners/fit-stack';
+import { applyStack } from '../learners/stacking';
 import { fitBoostedTrees } from '../learners/trees/cross-fit';
 import { concatenate, pick, sharedFloat64, tabulate } from '../numeric/buffers';
 import { columnMeans } from '../numeric/column-means';

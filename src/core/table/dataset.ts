@@ -138,3 +138,10 @@ export interface Dataset {
   /** The columns that labels may repeat to say which row they are for. */
   rowTable(side: Side): RowTable;
 }
+
+/** How many of these rows have each code + 1, so that the gaps come first. */
+export function countCodes({ levels, codes }: CategoryColumn, side: Side, rows: Uint32Array): Uint32Array {
+  const [counts, own] = [new Uint32Array(levels.length + 1), codes[side]];
+  for (let i = 0; i < rows.length; i++) counts[own[rows[i]] + 1]++;
+  return counts;
+}

@@ -1,7 +1,7 @@
 // G⁰ and G¹ of the ridge, on the scale that it was fitted on.
 import { type RegressionForecast, squaredErrorBeside } from '../forecast/regression/regression-forecast';
 import type { Study } from '../forecast/scored-model';
-import { amongAllRows, type Predictions } from '../learners/model/model';
+import type { Predictions } from '../learners/model/model';
 import type { RidgeMember } from '../learners/model/ridge-member';
 import { coefficientsUnder } from '../learners/ridge/fit';
 import type { Executor } from '../runtime/executor';
@@ -39,9 +39,8 @@ export function wholeFitOf(request: {
 }): WholeFit | null {
   const { ridge, predictions, first, study, noiseSd } = request;
   const { search } = ridge;
-  const { rows, counts } = study.sample;
-  const scores = perSide((side) => amongAllRows(predictions.ridge[side], rows[side], counts[side]));
-  const { scored, logSd } = squaredErrorBeside(first, study, { ...first.model, scores });
+  const { counts } = study.sample;
+  const { scored, logSd } = squaredErrorBeside(first, predictions.ridge);
   const { log, offset, unit } = search.target.scale;
   const estimates = [
     ...search.candidates.map(({ noiseVariance }) => noiseVariance),

@@ -39,3 +39,19 @@ export function copyRows(to: usize, toStep: i32, from: usize, fromStep: i32, row
     if (j < cols) store<f64>(to + (j << 3), load<f64>(from + (j << 3)));
   }
 }
+
+/** Holds each entry between its column's limits. NaN stays. */
+export function holdWithin(x: usize, rows: i32, cols: i32, lows: usize, highs: usize): void {
+  for (let i = 0; i < rows; i++) {
+    for (let at = 0; at < cols << 3; at += 8, x += 8) {
+      const raised = f64x2.pmax(v128.load64_zero(x), v128.load64_zero(lows + at));
+      v128.store64_lane(x, f64x2.pmin(raised, v128.load64_zero(highs + at)), 0);
+    }
+  }
+}
+
+/** An odd count spoils one more entry. */
+export function square(values: usize, count: i32): void {
+  for (const end = values + (count << 3); values < end; values += 16)
+    v128.store(values, f64x2.mul(v128.load(values), v128.load(values)));
+}

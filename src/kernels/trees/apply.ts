@@ -1,7 +1,24 @@
-// Applies a tree to sixteen rows at a time: each split in turn moves some rows of its leaf to the next new one.
+// Applies a tree to 64 rows at a time: each split in turn moves some rows of its leaf to the next new one.
 import { SPLIT_BYTES } from './split';
 
-/** Writes each row's leaf as a byte. Columns are `stride` bytes apart, and `rows` is rounded up to 16. */
+/** In memory, since V8 would build a literal anew for each use. */
+const CONSTANTS = memory.data<u8>([1, 2, 4, 8, 16, 32, 64, 128, 15]);
+
+/** Less one and compared without sign, a gap is the highest bin. Adding 128 lets a signed comparison do that. */
+function pastCut(bins: v128, offset: v128, limit: v128): v128 {
+  return i8x16.gt_s(i8x16.add(bins, offset), limit);
+}
+
+function inSet(bins: v128, set: v128, bits: v128, fifteens: v128): v128 {
+  const bit = i8x16.swizzle(bits, v128.and(bins, fifteens));
+  return i8x16.eq(v128.and(i8x16.swizzle(set, v128.and(i16x8.shr_u(bins, 3), fifteens)), bit), bit);
+}
+
+function moved(leaves: v128, moves: v128, parent: v128, child: v128): v128 {
+  return i8x16.max_u(leaves, v128.and(v128.and(moves, child), i8x16.eq(leaves, parent)));
+}
+
+/** Writes each row's leaf as a byte. Columns are `stride` bytes apart, and `rows` is rounded up to 64. */
 export function findLeaves(
   bins: usize,
   stride: i32,
@@ -10,36 +27,38 @@ export function findLeaves(
   count: i32,
   leaves: usize,
 ): void {
-  const end = leaves + rows;
-  // eslint-disable-next-line no-loss-of-precision -- an i64 literal is exact in AssemblyScript
-  const bits = i64x2.splat(0x8040201008040201);
-  const sevens = i8x16.splat(7);
-  memory.fill(leaves, 0, (rows + 15) & ~15);
-  for (let k = 1; k <= count; k++, splits += SPLIT_BYTES) {
-    const parent = v128.load8_splat(splits);
-    const child = i8x16.splat(<i8>k);
-    let own = bins + load<i32>(splits, 4) * stride;
-    const last = load<i32>(splits, 8);
-    if (last >= 0) {
-      // Less one and compared without sign, a gap is the highest bin. Adding 128 lets a signed comparison do that.
-      const shift = 128 - load<i32>(splits, 12);
-      const offset = i8x16.splat(<i8>shift);
-      const limit = i8x16.splat(<i8>(last + shift));
-      for (let at = leaves; at < end; at += 16, own += 16) {
-        const leaf = v128.load(at);
-        const moves = v128.and(i8x16.gt_s(i8x16.add(v128.load(own), offset), limit), i8x16.eq(leaf, parent));
-        v128.store(at, i8x16.max_u(leaf, v128.and(moves, child)));
+  const bits = v128.load64_splat(CONSTANTS);
+  const fifteens = v128.load8_splat(CONSTANTS, 8);
+  for (const end = leaves + rows; leaves < end; leaves += 64, bins += 64) {
+    let a = i8x16.splat(0);
+    let b = a;
+    let c = a;
+    let d = a;
+    for (let k = 1, split = splits; k <= count; k++, split += SPLIT_BYTES) {
+      const parent = v128.load8_splat(split);
+      const child = i8x16.splat(<i8>k);
+      const own = bins + load<i32>(split, 4) * stride;
+      const last = load<i32>(split, 8);
+      if (last >= 0) {
+        const shift = 128 - load<i32>(split, 12);
+        const offset = i8x16.splat(<i8>shift);
+        const limit = i8x16.splat(<i8>(last + shift));
+        a = moved(a, pastCut(v128.load(own), offset, limit), parent, child);
+        b = moved(b, pastCut(v128.load(own, 16), offset, limit), parent, child);
+        c = moved(c, pastCut(v128.load(own, 32), offset, limit), parent, child);
+        d = moved(d, pastCut(v128.load(own, 48), offset, limit), parent, child);
+      } else {
+        const set = v128.load(split, 16);
+        a = moved(a, inSet(v128.load(own), set, bits, fifteens), parent, child);
+        b = moved(b, inSet(v128.load(own, 16), set, bits, fifteens), parent, child);
+        c = moved(c, inSet(v128.load(own, 32), set, bits, fifteens), parent, child);
+        d = moved(d, inSet(v128.load(own, 48), set, bits, fifteens), parent, child);
       }
-      continue;
     }
-    const set = v128.load(splits, 16);
-    for (let at = leaves; at < end; at += 16, own += 16) {
-      const leaf = v128.load(at);
-      const bin = v128.load(own);
-      const bit = i8x16.swizzle(bits, v128.and(bin, sevens));
-      const inSet = i8x16.eq(v128.and(i8x16.swizzle(set, i8x16.shr_u(bin, 3)), bit), bit);
-      v128.store(at, i8x16.max_u(leaf, v128.and(v128.and(inSet, i8x16.eq(leaf, parent)), child)));
-    }
+    v128.store(leaves, a);
+    v128.store(leaves, b, 16);
+    v128.store(leaves, c, 32);
+    v128.store(leaves, d, 48);
   }
 }
 

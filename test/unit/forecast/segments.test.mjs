@@ -1,7 +1,6 @@
 import { expect, test } from 'vitest';
 import { findSegments } from '../../../src/core/forecast/segments/segments';
 import { localLoss } from '../../../src/core/forecast/regression/local-loss';
-import { indicesWhere } from '../../../src/core/numeric/buffers';
 import { Z_90 } from '../../../src/core/numeric/distributions';
 import { foldsOfRows } from '../../../src/core/table/folds/folds';
 import { normal, seededRandom } from '../../../src/core/numeric/random';
@@ -89,8 +88,8 @@ function simulate(seed, level, options = {}) {
     scatter,
     logSd: Math.sqrt((2 * scatter) / rows),
   };
-  return findSegments(problem, ({ holds, stretch, ...found }) => {
-    const places = perSide((side) => indicesWhere(rows, (row) => holds(side, row)));
+  return findSegments(problem, ({ rowsOf, stretch, ...found }) => {
+    const places = perSide((side) => rowsOf(side, rows));
     const own = { train: {}, test: {}, folds: foldsOfRows(folds, places.train) };
     const part = { places, testRows: places.test.length };
     const local = localLoss(whole, part, { train: { weight: weights }, testRows: rows }, own);

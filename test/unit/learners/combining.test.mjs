@@ -1,7 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import { applyBlend, fitBlend, temperedWeights } from '../../../src/core/learners/blend';
 import { retrainingOf } from '../../../src/core/learners/retraining';
-import { applyStack, fitStack } from '../../../src/core/learners/stacking';
+import { fitStack } from '../../../src/core/learners/fit-stack';
+import { applyStack } from '../../../src/core/learners/stacking';
 import { indicesBetween, tabulate } from '../../../src/core/numeric/buffers';
 import { matrixOf, rowOf } from '../../../src/core/numeric/matrix';
 import { normal, seededRandom } from '../../../src/core/numeric/random';
@@ -40,6 +41,19 @@ describe('the stack', () => {
     );
     expectClose([...found.coefficients, ...found.intercepts], [1.5, 0.5, 0, 1, 0, -1], 0.1);
     expect(found.coefficients[2]).toBe(0);
+  });
+
+  it('fits hundreds of classes by the coefficients alone', () => {
+    const [rows, classes] = [2000, 301];
+    const many = draws(2, () => matrixOf(rows, classes, z));
+    const chances = applyStack({ coefficients: [2, 1], intercepts: new Array(classes).fill(0) }, many);
+    const labels = tabulate(rows, (i) => {
+      let left = random();
+      return rowOf(chances, i).findIndex((chance) => (left -= chance) < 0);
+    });
+    const { coefficients, intercepts } = fitStack(many, labels, ones.slice(0, rows));
+    expectClose(coefficients, [2, 1], 0.1);
+    expect(intercepts).toEqual(new Array(classes).fill(0));
   });
 
   it('follows the weights', () => {

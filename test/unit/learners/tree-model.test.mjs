@@ -29,7 +29,7 @@ async function fitted(draw, { count = 1200, classes = 0, folds = independentRows
   const target = classes ? classTarget(y, classes) : numberTarget(y);
   const sampled = indicesBetween(0, count);
   const training = treeRows(dataset.inputs, { sampled, folds, outputs: 1, seed: 1 });
-  const fit = await fitTrees({ training, target, lossWeights: y.map(() => 1), seed: 1 }, inlineExecutor);
+  const fit = await fitTrees({ training, target, seed: 1 }, inlineExecutor);
   const scores = treeScores(fit.model, dataset.inputs, test.length);
   const mse = (rows, matrix) =>
     mean(fromTreeScores(matrix, target).data.map((value, i) => (value - rows[i].y) ** 2));

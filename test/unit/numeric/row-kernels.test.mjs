@@ -1,12 +1,16 @@
 import fc from 'fast-check';
-import { it } from 'vitest';
+import { expect, it } from 'vitest';
 import { expand } from '../../../src/core/learners/ridge/bases';
 import { rankScalesOf, toRanks } from '../../../src/core/encoding/ranks';
+import { binSums, relevanceOf, screenForEach } from '../../../src/core/encoding/screening';
+import { writeTreeBins } from '../../../src/core/encoding/tree-inputs';
 import { likelihoodOf } from '../../../src/core/learners/logistic-regression';
-import { matrixOf, rowOf } from '../../../src/core/numeric/matrix';
+import { indicesBetween, tabulate } from '../../../src/core/numeric/buffers';
+import { columnOf, matrixOf, rowOf } from '../../../src/core/numeric/matrix';
 import { multiply, times, transposeTimes } from '../../../src/core/numeric/products';
 import { normal, seededRandom } from '../../../src/core/numeric/random';
-import { sum } from '../../../src/core/numeric/summary';
+import { sortAscending } from '../../../src/core/numeric/sorting';
+import { mean, sum, variance } from '../../../src/core/numeric/summary';
 import { expectClose } from '../../support/close.mjs';
 
 const random = seededRandom(2);
@@ -106,4 +110,44 @@ it('gives the logistic loss with its derivatives', () => {
       chances.map((chance) => chance * (1 - chance)),
     );
   });
+});
+
+const anyDouble = fc.oneof(fc.double(), fc.constantFrom(0, -0, 1, NaN, -NaN, Infinity, -Infinity));
+
+it('sorts as the built-in sort does, signed zeros and gaps too', () => {
+  fc.assert(
+    fc.property(fc.array(anyDouble, { minLength: 200, maxLength: 700, size: 'max' }), (values) => {
+      expect([...sortAscending(Float64Array.from(values))]).toEqual([...Float64Array.from(values).sort()]);
+    }),
+    { seed: 3, numRuns: 30, examples: [[list(300, () => 7)], [list(300, (i) => i % 2)]] },
+  );
+});
+
+it('bins a number by the count of cuts below it, and a gap as 0', () => {
+  forShapes((rows, width) => {
+    const cuts = Float64Array.from(list(Math.min(127, 6 * (width - 1)), () => normal(random))).sort();
+    const values = tabulate(
+      rows,
+      (i) => [NaN, Infinity, -Infinity, cuts[i % cuts.length]][i % 9] ?? normal(random),
+    );
+    const bins = new Uint8Array(rows);
+    writeTreeBins([{ values, cuts }], indicesBetween(0, rows), bins, rows);
+    const plain = (value) => (Number.isNaN(value) ? 0 : 1 + cuts.filter((cut) => cut < value).length);
+    expect([...bins]).toEqual([...values].map(plain));
+  });
+});
+
+it('screens by the χ² of a one-way analysis of variance, on the folds that are asked for', () => {
+  const x = matrixOf(900, 5, (_, j) => Math.floor(random() * (j + 2)));
+  const y = tabulate(x.rows, (i) => at(x, i, 3) + 3 * normal(random));
+  const foldOf = Uint8Array.from(list(x.rows, (i) => i % 2));
+  const rows = list(x.rows / 2, (i) => 2 * i + 1);
+  const plain = list(x.cols, (j) => {
+    const groups = list(j + 2, (level) => rows.filter((i) => at(x, i, j) === level).map((i) => y[i]));
+    const centre = mean(groups.flat());
+    return sum(groups.map((own) => own.length * (mean(own) - centre) ** 2)) / variance(y) - (j + 1);
+  });
+  expectClose(relevanceOf([binSums(x, [y], foldOf, 2)[1]]).excess, plain);
+  const other = columnOf(x, 1).map((value) => 1e-3 * (value + normal(random)));
+  expect(screenForEach(x, [y, other], 1)).toEqual([1, 3]);
 });

@@ -4,7 +4,7 @@ import { predictWith, withPriorRatios } from '../../../src/core/learners/saved/a
 import { parseSavedModel } from '../../../src/core/learners/saved/parse';
 import { mean } from '../../../src/core/numeric/summary';
 import { savedModelOf } from '../../../src/core/learners/saved/save';
-import { randomFoldLoss } from '../../../src/core/learners/model/model';
+import { randomFoldLoss, retrainingGain } from '../../../src/core/learners/model/model';
 import { trainingRows } from '../../../src/core/reference/training-rows';
 import { adapt, treeScores } from '../../../src/core/service/adapt';
 import { assess, compare } from '../../../src/core/service/assess';
@@ -30,6 +30,11 @@ async function fit(draw, options = {}, rows = [400, 300]) {
     ...predictions,
     model,
     trees: model.trees && (await treeScores(run, model.trees, weighted)),
+    retraining: () =>
+      retrainingGain(
+        { member: model.trees ?? model.ridge, weights: weighted.weights.values.train },
+        run.executor,
+      ),
     randomFoldLoss: () => randomFoldLoss(model, run.executor),
   };
   const saved = parseSavedModel(
@@ -200,7 +205,8 @@ describe('our model', () => {
     const fits = await Promise.all(
       [(a) => a * a, (a) => a].map((truth) => fit(draw(truth), { basis: 'linear' }, [1500, 1500])),
     );
-    expect(fits.map(({ own }) => own.retraining.helps)).toEqual(['yes', 'no']);
+    const gains = await Promise.all(fits.map(({ own }) => own.retraining()));
+    expect(gains.map(({ helps }) => helps)).toEqual(['yes', 'no']);
   });
 });
 

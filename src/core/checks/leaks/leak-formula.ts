@@ -1,9 +1,9 @@
 // Searches for inputs from which the target follows by arithmetic: a weighted sum, a product or a ratio.
-import { indicesWhere, pick } from '../../numeric/buffers';
+import { addScaled, indicesWhere, pick } from '../../numeric/buffers';
 import { columnMeans } from '../../numeric/column-means';
 import { asColumn, columnOf, joinColumns, type Matrix, pickColumns, pickRows } from '../../numeric/matrix';
 import { transposeTimes } from '../../numeric/products';
-import { mean, sum, variance } from '../../numeric/summary';
+import { indexOfMinimum, mean, sum, variance } from '../../numeric/summary';
 import { rowKeys } from '../row-keys';
 
 /** The share of the target's variance that rounding may leave. Honest noise is seldom under 1% of its sd. */
@@ -40,6 +40,11 @@ function scatterOf(x: Matrix, y: Float64Array): Scatter {
   return { diagonal, row: (j) => transposeTimes(joined, columnOf(joined, j)) };
 }
 
+/** Divides the factor by `root`, and takes its squares from what is left of each column. */
+function takeOut(left: Float64Array, factor: Float64Array, root: number): void {
+  for (let j = 0; j < left.length; j++) left[j] -= (factor[j] /= root) ** 2;
+}
+
 /** Forward selection, as a Cholesky factorisation that pivots on the column which explains most of y. */
 function selectForward(scatter: Scatter, candidates: number[], steps: number, enough = EXACT): Selection {
   const own = scatter.diagonal;
@@ -49,13 +54,12 @@ function selectForward(scatter: Scatter, candidates: number[], steps: number, en
   const factors: Float64Array[] = [];
   while (chosen.length < steps && left[last] > enough * own[last]) {
     const gain = (j: number): number => (left[j] > 1e-10 * own[j] + 1e-18 ? withY[j] ** 2 / left[j] : 0);
-    const best = candidates.reduce((a, b) => (gain(b) > gain(a) ? b : a), candidates[0]);
+    const best = candidates[indexOfMinimum(candidates.map((j) => -gain(j)))];
     if (!(gain(best) > 0)) break;
     const factor = scatter.row(best);
-    for (const earlier of factors) for (let j = 0; j <= last; j++) factor[j] -= earlier[best] * earlier[j];
-    const root = Math.sqrt(left[best]);
-    for (let j = 0; j <= last; j++) left[j] -= (factor[j] /= root) ** 2;
-    for (let j = 0; j <= last; j++) withY[j] -= factor[j] * factor[last];
+    for (const earlier of factors) addScaled(factor, earlier, -earlier[best]);
+    takeOut(left, factor, Math.sqrt(left[best]));
+    addScaled(withY, factor, -factor[last]);
     chosen.push(best);
     factors.push(factor);
   }

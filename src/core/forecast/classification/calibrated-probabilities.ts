@@ -1,10 +1,11 @@
 // q(x): the best estimate of each row's class, from a model and its yardstick together. The model's forecast
 // is its metric's expected value with each test row's class drawn from q.
-import { applyStack, fitStack } from '../../learners/stacking';
+import { fitStack } from '../../learners/fit-stack';
+import { applyStack, type Stack } from '../../learners/stacking';
 import { classify, TOP_SCORE } from '../../metrics/measure';
-import { pick, tabulate } from '../../numeric/buffers';
+import { addScaled, pick, tabulate } from '../../numeric/buffers';
 import { columnMeans } from '../../numeric/column-means';
-import { columnOf, type Matrix, matrixOf, pickRows } from '../../numeric/matrix';
+import { columnOf, type Matrix, pickRows, zeros } from '../../numeric/matrix';
 import { seededRandom } from '../../numeric/random';
 import { dot, effectiveRows, mean, variance } from '../../numeric/summary';
 import type { Executor } from '../../runtime/executor';
@@ -30,10 +31,17 @@ export interface CalibratedProbabilities {
 const LEAST_CHANCE = 1e-5;
 const PRIOR_DRAWS = 3;
 
+/** With no copy, where the rows are all in order. */
+const scoresAt = (scores: Matrix, rows: Uint32Array): Matrix =>
+  rows.length === scores.rows && rows.every((row, i) => row === i) ? scores : pickRows(scores, rows);
+
 /** A row with no score favours no class. */
 function logScores({ scores }: ScoredModel, side: Side, rows: Uint32Array): Matrix {
-  const own = pickRows(scores[side], rows);
-  return { ...own, data: own.data.map((score) => Math.log(Math.max(score, LEAST_CHANCE)) || 0) };
+  const own = scoresAt(scores[side], rows);
+  const [data, least] = [new Float64Array(own.data.length), Math.log(LEAST_CHANCE)];
+  for (let at = 0; at < data.length; at++)
+    data[at] = own.data[at] < LEAST_CHANCE ? least : Math.log(own.data[at]) || 0;
+  return { ...own, data };
 }
 
 /**
@@ -73,19 +81,31 @@ type Member = (side: Side, rows: Uint32Array) => Matrix;
  */
 function decisionMembers({ scores, rule }: ScoredModel): Member[] {
   return [1, -1].map((sign) => (side, rows) => {
-    const { predicted } = classify(pickRows(scores[side], rows), { ...rule, threshold: TOP_SCORE.threshold });
-    return matrixOf(rows.length, scores[side].cols, (i, k) =>
-      k === predicted[i] && hasScore(scores[side], rows[i]) ? sign : 0,
-    );
+    const { predicted } = classify(scoresAt(scores[side], rows), { ...rule, threshold: TOP_SCORE.threshold });
+    const member = zeros(rows.length, scores[side].cols);
+    for (let i = 0; i < rows.length; i++)
+      if (hasScore(scores[side], rows[i])) member.data[i * member.cols + predicted[i]] = sign;
+    return member;
   });
 }
 
-type Estimate = Pick<CalibratedProbabilities, 'chances' | 'at'>;
+type Estimate = Pick<CalibratedProbabilities, 'chances' | 'at'> & { stack: Stack };
 
-const mixed = (a: Matrix, b: Matrix, share: number): Matrix => ({
-  ...a,
-  data: a.data.map((value, at) => value + share * (b.data[at] - value)),
-});
+function mixed(a: Matrix, b: Matrix, share: number): Matrix {
+  if (share === 0) return a;
+  const data = new Float64Array(a.data.length);
+  addScaled(data, a.data, 1 - share);
+  addScaled(data, b.data, share);
+  return { ...a, data };
+}
+
+const atAnyRows =
+  (stack: Stack, members: Member[]): Estimate['at'] =>
+  (rows) =>
+    applyStack(
+      stack,
+      members.map((member) => member('test', rows)),
+    );
 
 /** `models` are those whose training scores can be trusted as held out: the yardstick, then the model itself. */
 export async function calibrateProbabilities(
@@ -96,20 +116,19 @@ export async function calibrateProbabilities(
   const { sample, seed } = study;
   const labels = pick(study.labels, sample.rows.train);
   const importance = pick(study.weights.train, sample.rows.train);
-  const stackOf = (members: Member[], power: number): Estimate => {
-    const inputs = perSide((side) => members.map((member) => member(side, sample.rows[side])));
-    const stack = fitStack(
-      inputs.train,
-      labels,
-      importance.map((weight) => weight ** power),
+  const ofSample = new Map<Member, PerSide<Matrix>>();
+  const stackOf = (members: Member[], power: number, near?: Stack): Estimate => {
+    const scores = members.map(
+      (member) => ofSample.get(member) ?? perSide((side) => member(side, sample.rows[side])),
     );
+    members.forEach((member, m) => ofSample.set(member, scores[m]));
+    const inputs = perSide((side) => scores.map((own) => own[side]));
+    const weights = importance.map((weight) => weight ** power);
+    const stack = fitStack(inputs.train, labels, weights, near);
     return {
+      stack,
       chances: perSide((side) => applyStack(stack, inputs[side])),
-      at: (rows) =>
-        applyStack(
-          stack,
-          members.map((member) => member('test', rows)),
-        ),
+      at: atAnyRows(stack, members),
     };
   };
   const each = models.map(
@@ -120,6 +139,10 @@ export async function calibrateProbabilities(
   const all = [...each, ...decisionMembers(models[models.length - 1])];
 
   const plain = stackOf(all, 0);
+  const alone = each.map((member) => stackOf([member], 1 / 2));
+  const isEven = importance.every((weight) => weight === importance[0]);
+  const [both, weighted] = [1 / 2, 1].map((power) => (isEven ? plain : stackOf(all, power, plain.stack)));
+  ofSample.clear();
   const priors = await executor.run(findPriorShift, { chances: plain.chances, x: sample.x, seed });
   if (priors && priors.chance > 1 / 2) {
     const { ratios, contested } = priors;
@@ -134,12 +157,8 @@ export async function calibrateProbabilities(
       at: (rows) => withPriors(plain.at(rows), ratios),
     };
   }
-  const alone = each.map((member) => stackOf([member], 1 / 2));
-  const others = [plain, stackOf(all, 1), ...alone].map(({ chances }) => chances.test);
-  const [both, lean] = [
-    stackOf(all, 1 / 2),
-    MOST_YARDSTICK_SHARE * (1 - effectiveRows(importance) / importance.length),
-  ];
+  const others = [plain, weighted, ...alone].map(({ chances }) => chances.test);
+  const lean = isEven ? 0 : MOST_YARDSTICK_SHARE * (1 - effectiveRows(importance) / importance.length);
   const chances = perSide((side) => mixed(both.chances[side], alone[0].chances[side], lean));
   const at = (rows: Uint32Array): Matrix => mixed(both.at(rows), alone[0].at(rows), lean);
   if (!priors) return { chances, at, alternatives: others, ratios: null, weights: importance };

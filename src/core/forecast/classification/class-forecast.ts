@@ -1,8 +1,9 @@
 // A classifier's forecast in each metric, and that of the classes' shares.
 import { classify } from '../../metrics/measure';
-import type { ClassMetric } from '../../metrics/metric';
-import { pick, tabulate } from '../../numeric/buffers';
-import { columnOf, type Matrix, pickRows, stackRows } from '../../numeric/matrix';
+import type { Classified, ClassMetric } from '../../metrics/metric';
+import { pick, tabulate, workSpace } from '../../numeric/buffers';
+import { columnMeans } from '../../numeric/column-means';
+import { columnOf, type Matrix, pickRows, someRows, stackRows } from '../../numeric/matrix';
 import { clamp, effectiveRows, mean, variance, weightedMean } from '../../numeric/summary';
 import { type PerSide, perSide } from '../../sides';
 import type { CalibratedProbabilities } from './calibrated-probabilities';
@@ -23,13 +24,19 @@ export interface ClassForecast extends ModelForecast {
 }
 
 /** The mean and variance of each row's term, over its class. */
-function momentsOf(chances: Matrix, terms: Matrix): { expected: Float64Array; variance: Float64Array } {
-  const { rows, cols } = chances;
+function momentsOf(
+  { rows, cols, data: q }: Matrix,
+  { data }: Matrix,
+): { expected: Float64Array; variance: Float64Array } {
   const [expected, spread] = [new Float64Array(rows), new Float64Array(rows)];
   for (let i = 0; i < rows; i++) {
-    for (let at = i * cols; at < (i + 1) * cols; at++) expected[i] += chances.data[at] * terms.data[at];
+    let centre = 0;
+    let squares = 0;
+    for (let at = i * cols; at < (i + 1) * cols; at++) centre += q[at] * data[at];
     for (let at = i * cols; at < (i + 1) * cols; at++)
-      spread[i] += chances.data[at] * (terms.data[at] - expected[i]) ** 2;
+      squares += q[at] * (data[at] - centre) * (data[at] - centre);
+    expected[i] = centre;
+    spread[i] = squares;
   }
   return { expected, variance: spread };
 }
@@ -61,11 +68,19 @@ interface ClassProblem {
   isPart: boolean;
 }
 
-function metricForecast(metric: ClassMetric, problem: ClassProblem): MetricForecast {
+function metricForecast(
+  metric: ClassMetric,
+  problem: ClassProblem,
+  classified: PerSide<Classified>,
+): MetricForecast {
   const { model, scored, chances, calibrated, weights, testRows, sampleWeights } = problem;
-  const classified = perSide((side) => classify(scored[side].scores, model.rule));
   const terms = perSide((side) =>
-    metric.influence(chances[side], classified[side], scored[side].sampleWeight),
+    metric.influence(
+      chances[side],
+      classified[side],
+      scored[side].sampleWeight,
+      workSpace(`${side} terms`, chances[side].data.length),
+    ),
   );
   const moments = perSide((side) => momentsOf(chances[side], terms[side]));
   const roots = weights.map(Math.sqrt);
@@ -95,7 +110,12 @@ function metricForecast(metric: ClassMetric, problem: ClassProblem): MetricForec
 
   const valueUnder = (own: Matrix): number =>
     metric.expected(own, classified.test, scored.test.sampleWeight) + miss.value;
-  const [centre, alternatives] = [valueUnder(chances.test), problem.alternatives.map(valueUnder)];
+  const values = new Map(
+    [...new Set([chances.test, ...problem.alternatives])].map((own) => [own, valueUnder(own)]),
+  );
+  const [centre, ...alternatives] = [chances.test, ...problem.alternatives].map(
+    (own) => values.get(own) ?? NaN,
+  );
   const unsampled = (1 / chances.test.rows - 1 / testRows) * variance(plain.expected);
   const sampling = miss.variance + (clustering * rowVariance) / testRows + unsampled;
   const accuracyLoss = perSide((side) => scored[side].expectedLoss);
@@ -141,6 +161,7 @@ function metricForecast(metric: ClassMetric, problem: ClassProblem): MetricForec
 
 function forecastOf(problem: ClassProblem, metrics: ClassMetric[]): ClassForecast {
   const { model, scored, chances, calibrated, testRows } = problem;
+  const classified = perSide((side) => classify(scored[side].scores, model.rule));
   return {
     model,
     scored,
@@ -148,7 +169,7 @@ function forecastOf(problem: ClassProblem, metrics: ClassMetric[]): ClassForecas
     calibrated,
     priorRatios: calibrated.ratios,
     testRows,
-    metrics: metrics.map((metric) => metricForecast(metric, problem)),
+    metrics: metrics.map((metric) => metricForecast(metric, problem, classified)),
     within: ({ places, testRows: rows }, only) =>
       forecastOf(
         {
@@ -175,13 +196,13 @@ export function forecastClasses(request: {
   const { study, model, calibrated, metrics } = request;
   const sampled = scoreSample(study, model);
   const { places } = sampled;
-  const chances = perSide((side) => pickRows(calibrated.chances[side], places[side]));
+  const chances = perSide((side) => someRows(calibrated.chances[side], places[side]));
   const wrong = perSide((side) => {
     const { cols, data } = chances[side];
     return sampled.scored[side].prediction.map((predicted, i) => 1 - data[i * cols + predicted]);
   });
   const scored = withExpectedLoss(sampled.scored, wrong);
-  const alternatives = calibrated.alternatives.map((other) => pickRows(other, places.test));
+  const alternatives = calibrated.alternatives.map((other) => someRows(other, places.test));
   const problem = {
     model,
     scored,
@@ -202,14 +223,14 @@ export function forecastShares(
   testRows: number,
   drift: Mixture,
 ): Interval[] {
+  const [otherMeans, behind] = [alternatives.map(columnMeans), rowsBehind(weights)];
   return Array.from({ length: chances.test.cols }, (_, k) => {
     const own = columnOf(chances.test, k);
     const estimate = mean(own);
     const rowVariance = mean(tabulate(own.length, (i) => own[i] * (1 - own[i])));
     const sampling =
-      rowVariance * (1 / testRows + 1 / rowsBehind(weights)) +
-      (1 / own.length - 1 / testRows) * variance(own);
-    const others = alternatives.map((other) => mean(columnOf(other, k)));
+      rowVariance * (1 / testRows + 1 / behind) + (1 / own.length - 1 / testRows) * variance(own);
+    const others = otherMeans.map((means) => means[k]);
     const scale = SHARE_DRIFT * Math.sqrt(estimate * (1 - estimate));
     const halfWidth = quantileOf(
       scaledWithNoise(eitherWay(drift), scale, sampling + meanSquareAbout(others, estimate)),

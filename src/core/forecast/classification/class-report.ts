@@ -1,5 +1,5 @@
 import { classShares } from '../../metrics/choose';
-import { indicatorsOf } from '../../metrics/measure';
+import { indicatorsOf } from '../../numeric/matrix';
 import { columnMeans } from '../../numeric/column-means';
 import { Z_90 } from '../../numeric/distributions';
 import type { MetricId, Prices } from '../../options';

@@ -2,9 +2,8 @@
 // segments can be searched quickly.
 import type { Classified, ClassMetric } from '../../metrics/metric';
 import { massBelow, massOfClass } from '../../metrics/ranking';
-import { tabulate } from '../../numeric/buffers';
 import { columnMeans } from '../../numeric/column-means';
-import { type Matrix, rowOf } from '../../numeric/matrix';
+import type { Matrix } from '../../numeric/matrix';
 import { sum } from '../../numeric/summary';
 import { type PerSide, perSide } from '../../sides';
 import type { RatioLoss, RowValues } from '../forecast';
@@ -53,6 +52,13 @@ function termsOf(
   return among(metric.id === 'auc' ? balanced : actual, misranked(chances, model, positive));
 }
 
+function expectedTerms({ rows, cols, data }: Matrix, term: Term): Float64Array {
+  const expected = new Float64Array(rows);
+  for (let i = 0, at = 0; i < rows; i++)
+    for (let k = 0; k < cols; k++) expected[i] += data[at++] * term(i, k);
+  return expected;
+}
+
 /** `scored` holds the test labels. One of a class that training lacks is passed over. */
 export function classRatioLoss(
   metric: ClassMetric,
@@ -66,11 +72,7 @@ export function classRatioLoss(
     actual: perSide((side) =>
       scored[side].y.map((label, i) => (label >= 0 ? terms[side][which](i, label) : NaN)),
     ),
-    expected: perSide((side) =>
-      tabulate(chances[side].rows, (i) =>
-        rowOf(chances[side], i).reduce((total, chance, k) => total + chance * terms[side][which](i, k), 0),
-      ),
-    ),
+    expected: perSide((side) => expectedTerms(chances[side], terms[side][which])),
   });
   return { loss: valuesOf(0), size: valuesOf(1) };
 }

@@ -1,5 +1,5 @@
 // A model's evaluations on some of the rows, made just as those of all the rows are.
-import { indicesWhere } from '../../numeric/buffers';
+import { pickRows } from '../../numeric/matrix';
 import type { MetricId } from '../../options';
 import { type PerSide, perSide } from '../../sides';
 import { evaluate, type Evaluated, type Evidence, type Labels, withheldForecast } from '../evaluate';
@@ -7,20 +7,17 @@ import { isOnLogScale, type MetricForecast, type ModelForecast, onWorkingScale }
 import { exactly } from '../labels/combine';
 import { labelledRows } from '../labels/labelled-rows';
 import type { Evaluation } from '../result';
-import { hasScore, type KnownRows, measureKnown, pickKnown, type Study } from '../scored-model';
+import { countScored, type KnownRows, measureKnown, pickKnown, type Study } from '../scored-model';
 
 /** The positions in `all` of those of `some` that it holds. Both ascend. */
 function positionsOf(some: Uint32Array, all: Uint32Array): Uint32Array {
-  let low = 0;
-  const positions = some.map((row) => {
-    for (let high = all.length; low < high;) {
-      const middle = (low + high) >> 1;
-      if (all[middle] < row) low = middle + 1;
-      else high = middle;
-    }
-    return low;
-  });
-  return indicesWhere(some.length, (k) => all[positions[k]] === some[k]).map((k) => positions[k]);
+  const positions = new Uint32Array(Math.min(some.length, all.length));
+  let count = 0;
+  for (let k = 0, at = 0; k < some.length && at < all.length; k++) {
+    while (at < all.length - 1 && all[at] < some[k]) at++;
+    if (all[at] === some[k]) positions[count++] = at;
+  }
+  return positions.subarray(0, count);
 }
 
 /** The labelled rows keep the weights of the draw that they came from. */
@@ -77,7 +74,7 @@ export function evaluatePart(
   const { forecast: whole, training, evidence } = evaluated;
   const { model, scored } = whole;
   const places = perSide((side) => positionsOf(rows[side], scored[side].rows));
-  const testRows = rows.test.filter((row) => hasScore(model.scores.test, row)).length;
+  const testRows = countScored(pickRows(model.scores.test, rows.test));
   const trained = pickKnown(training, positionsOf(rows.train, training.rows));
   const known =
     evidence.labels && pickKnown(evidence.labels.known, positionsOf(rows.test, evidence.labels.known.rows));

@@ -39,17 +39,25 @@ export function posteriorOf(prior: Mixture, seen: { value: number; variance: num
   });
 }
 
-/** By bisection. The answer lies among the parts' own quantiles, which are within 4 deviations for any share used. */
+/** By Newton's steps, or bisection where one strays. The answer lies among the parts' own quantiles, which are within 4 deviations for any share used. */
 export function quantileOf(mixture: Mixture, share: number): number {
   const ends = mixture.flatMap(({ mean, variance }) => [-4, 4].map((z) => mean + z * Math.sqrt(variance)));
   let [low, high] = [Math.min(...ends), Math.max(...ends)];
-  for (let step = 0; step < 30; step++) {
-    const middle = (low + high) / 2;
+  const tolerance = 1e-10 * (high - low);
+  let point = (low + high) / 2;
+  for (let step = 0; step < 60; step++) {
     let below = 0;
-    for (const { weight, mean, variance } of mixture)
-      below += weight * normalTail((mean - middle) / Math.sqrt(variance));
-    if (below > share) high = middle;
-    else low = middle;
+    let density = 0;
+    for (const { weight, mean, variance } of mixture) {
+      const z = (mean - point) / Math.sqrt(variance);
+      below += weight * normalTail(z);
+      density += (weight * Math.exp((-z * z) / 2)) / Math.sqrt(2 * Math.PI * variance);
+    }
+    if (below > share) high = point;
+    else low = point;
+    const aim = point + (share - below) / density;
+    if (high - low <= tolerance || Math.abs(below - share) < 1e-10) break;
+    point = aim > low && aim < high ? aim : (low + high) / 2;
   }
-  return (low + high) / 2;
+  return point;
 }

@@ -1,7 +1,7 @@
 // A regression model's forecast in each metric.
 import { onScale, rowLosses } from '../../metrics/measure';
 import type { LossMetric } from '../../metrics/metric';
-import { pickRows } from '../../numeric/matrix';
+import { type Matrix, someRows } from '../../numeric/matrix';
 import { mse } from '../../metrics/squared-error';
 import { indicesBetween, pick } from '../../numeric/buffers';
 import { maximum, mean, weightedMean } from '../../numeric/summary';
@@ -16,7 +16,7 @@ import { forecastLoss, type LossForecast, type LossSetting, noLoss } from './los
 import { pairedLoss } from './paired-loss';
 import { pricedLoss } from './priced-loss';
 import { type Candidate, countScored, knownRows, type ScoredModel, type Study } from '../scored-model';
-import { type ScoredRows, scoredWithin, scoreSample, withExpectedLoss } from '../scored-rows';
+import { lossesOf, type ScoredRows, scoredWithin, scoreSample, withExpectedLoss } from '../scored-rows';
 
 export interface RegressionForecast extends ModelForecast {
   /** The forecast of the squared error. */
@@ -121,7 +121,9 @@ export function forecastRegression(request: {
   const { scored, places } = scoreSample(study, model);
   const unbroken = sound ? pick(sound.scores.data, scored.test.rows) : scored.test.prediction;
   const known = (yardstick ?? model).variance;
-  const variance = perSide((side) => Float64Array.from(places[side], (place) => known?.[side][place] ?? 0));
+  const variance = perSide((side) =>
+    known ? pick(known[side], places[side]) : new Float64Array(places[side].length),
+  );
   const heaviest = maximum(study.weights.train);
   const importance = importanceOf(scored);
   const whole = {
@@ -154,7 +156,7 @@ export function forecastRegression(request: {
     };
     if (!models) return priced(noLoss(setting), new Float64Array(prediction.length), 0);
     const test = (parts[metric.scale] ??= predictLosses(models, {
-      x: pickRows(study.inputs.test, places.test),
+      x: someRows(study.inputs.test, places.test),
       prediction,
       yardstick: yardstick && onScale(metric, pick(yardstick.scores.test.data, scored.test.rows)),
       variance: variance.test,
@@ -185,13 +187,16 @@ export function forecastRegression(request: {
   return { ...forecastOf(model, rows, losses), squared, noise: noiseOf(lossModels.same) };
 }
 
-/** The squared error of a model that scores the same rows as `first` does, with no loss models of its own. */
+/** The squared error of other predictions for the rows that `first` scores, with no loss models of their own. */
 export function squaredErrorBeside(
   first: RegressionForecast,
-  study: Study,
-  model: ScoredModel,
+  scores: PerSide<Matrix>,
 ): { scored: ScoredRows; logSd: number } {
-  const { scored } = scoreSample(study, model);
+  const sides = perSide((side) => {
+    const [own, prediction] = [first.scored[side], scores[side].data];
+    return { ...own, prediction, scores: scores[side], loss: lossesOf('regression', own.y, prediction) };
+  });
+  const scored = { ...first.scored, ...sides };
   const { prediction } = onScaleOf(mse, first.scored);
   const { expected, logSd } = pairedLoss(
     { squared: first.squared, prediction },

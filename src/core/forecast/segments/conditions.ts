@@ -1,9 +1,16 @@
 // The conditions from which a segment's rule is made: a level, a gap, or one side of a round cut.
-import { type CategoryColumn, type DataColumn, isNumeric, type NumberColumn } from '../../table/dataset';
+import {
+  type CategoryColumn,
+  countCodes,
+  type DataColumn,
+  isNumeric,
+  type NumberColumn,
+} from '../../table/dataset';
+import { type BinSource, writeTreeBins } from '../../encoding/tree-inputs';
 import { formatDate, formatNumber, quoteColumn } from '../../format';
-import { pick } from '../../numeric/buffers';
-import { countBelow } from '../../numeric/summary';
-import type { PerSide, Side } from '../../sides';
+import { indicesWhere, pick } from '../../numeric/buffers';
+import { sortAscending } from '../../numeric/sorting';
+import { type PerSide, perSide } from '../../sides';
 
 /** Holds in the bins from `first` to `last`. */
 export interface Condition {
@@ -14,14 +21,14 @@ export interface Condition {
 
 export interface BinnedColumn {
   name: string;
-  /** Of any row of the files. Bin 0 is a gap. */
-  binOf: (side: Side, row: number) => number;
+  /** For any rows of the files. Bin 0 is a gap. */
+  sources: PerSide<BinSource>;
   /** For the rows that are searched: the training rows, then the test rows. */
   bins: Uint8Array;
   conditions: Condition[];
 }
 
-type Binning = Pick<BinnedColumn, 'binOf' | 'conditions'>;
+type Binning = Pick<BinnedColumn, 'sources' | 'conditions'>;
 
 export const MOST_BINS = 32;
 /** Each neighbouring pair of these quantiles of the test rows gets one cut between them. */
@@ -56,13 +63,11 @@ function cutsOf(sorted: Float64Array, round: (low: number, high: number) => numb
 }
 
 function binNumbers({ type, values }: NumberColumn, sample: Uint32Array): Binning {
-  const sorted = pick(values.test, sample).filter(Number.isFinite).sort();
+  const sorted = sortAscending(pick(values.test, sample).filter(Number.isFinite));
   const isDate = type === 'date';
   const cuts = cutsOf(sorted, isDate ? roundDate : roundNumber);
   // A date at the cut belongs to the later side.
   const limits = Float64Array.from(cuts, (cut) => (isDate ? cut - 0.5 : cut));
-  const binOf = (side: Side, row: number): number =>
-    Number.isNaN(values[side][row]) ? 0 : 1 + countBelow(limits, values[side][row]);
 
   const isBit = (value: number): boolean => value === 0 || value === 1 || Number.isNaN(value);
   const isFlag = cuts.length === 1 && values.train.every(isBit) && values.test.every(isBit);
@@ -77,35 +82,37 @@ function binNumbers({ type, values }: NumberColumn, sample: Uint32Array): Binnin
       { text: above, first: k + 2, last: cuts.length + 1 },
     ];
   });
-  return { binOf, conditions };
+  return { sources: perSide((side) => ({ values: values[side], cuts: limits })), conditions };
 }
 
 /** The test rows' commonest levels get a bin each, and the rest share the last. */
-function binLevels({ levels, codes }: CategoryColumn, rows: PerSide<Uint32Array>): Binning {
-  const counts = new Map<number, number>();
-  for (const row of rows.test) counts.set(codes.test[row], (counts.get(codes.test[row]) ?? 0) + 1);
-  counts.delete(-1);
-  const common = [...counts].sort((a, b) => b[1] - a[1]).slice(0, MOST_BINS - 2);
+function binLevels(column: CategoryColumn, rows: PerSide<Uint32Array>): Binning {
+  const { levels, codes } = column;
+  const counts = countCodes(column, 'test', rows.test).subarray(1);
+  const common = [...indicesWhere(levels.length, (code) => counts[code] > 0)]
+    .sort((a, b) => counts[b] - counts[a] || (levels[a] < levels[b] ? -1 : 1))
+    .slice(0, MOST_BINS - 2);
   const byCode = new Uint8Array(levels.length + 1).fill(MOST_BINS - 1, 1);
-  common.forEach(([code], k) => (byCode[code + 1] = k + 1));
-  const binOf = (side: Side, row: number): number => byCode[codes[side][row] + 1];
-  const conditions = common.map(([code], k) => ({
+  common.forEach((code, k) => (byCode[code + 1] = k + 1));
+  const conditions = common.map((code, k) => ({
     text: `= ${levels[code].replaceAll('`', "'")}`,
     first: k + 1,
     last: k + 1,
   }));
-  return { binOf, conditions };
+  return { sources: perSide((side) => ({ codes: codes[side], binOf: byCode })), conditions };
 }
 
 /** The cuts are set on `sample`, some of the test rows. */
 export function binColumn(column: DataColumn, rows: PerSide<Uint32Array>, sample: Uint32Array): BinnedColumn {
-  const { binOf, conditions: own } = isNumeric(column) ? binNumbers(column, sample) : binLevels(column, rows);
+  const { sources, conditions: own } = isNumeric(column)
+    ? binNumbers(column, sample)
+    : binLevels(column, rows);
   const bins = new Uint8Array(rows.train.length + rows.test.length);
-  rows.train.forEach((row, i) => (bins[i] = binOf('train', row)));
-  rows.test.forEach((row, i) => (bins[rows.train.length + i] = binOf('test', row)));
+  writeTreeBins([sources.train], rows.train, bins, 0);
+  writeTreeBins([sources.test], rows.test, bins.subarray(rows.train.length), 0);
   const conditions = [...own, { text: 'is empty', first: 0, last: 0 }].map((one) => ({
     ...one,
     text: `${quoteColumn(column.name)} ${one.text}`,
   }));
-  return { name: column.name, binOf, bins, conditions };
+  return { name: column.name, sources, bins, conditions };
 }

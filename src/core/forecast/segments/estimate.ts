@@ -47,19 +47,40 @@ export function addByBin(sums: Float64Array, terms: Float64Array, rows: Uint32Ar
   }
 }
 
+function writeTestTerms(terms: Float64Array, e: Float64Array, t: Float64Array): void {
+  for (let i = 0, at = 0; i < e.length; i++, at += SUMS) {
+    terms[at + TEST_ROWS] = 1;
+    terms[at + TEST_E] = e[i];
+    terms[at + TEST_T] = t[i];
+  }
+}
+
+function writeKnownTerms(terms: Float64Array, [l, e, s, t]: Float64Array[]): void {
+  for (let i = 0, at = 0; i < l.length; i++, at += SUMS) {
+    if (Number.isNaN(l[i])) continue;
+    terms[at + KNOWN_ROWS] = 1;
+    terms[at + E] = e[i];
+    terms[at + T] = t[i];
+    terms[at + L] = l[i];
+    terms[at + S] = s[i];
+    terms[at + LL] = l[i] * l[i];
+    terms[at + LE] = l[i] * e[i];
+    terms[at + EE] = e[i] * e[i];
+  }
+}
+
 /** Each row's terms of the sums: the training rows, then the test rows. */
 export function termsOf({ loss, size, known }: Losses): Float64Array {
   const trainRows = loss.expected.train.length;
   const terms = new Float64Array(SUMS * (trainRows + loss.expected.test.length));
-  loss.expected.test.forEach((e, i) => terms.set([1, e, size.expected.test[i]], SUMS * (trainRows + i)));
-  loss.actual[known].forEach((l, i) => {
-    if (Number.isNaN(l)) return;
-    const [e, s, t] = [loss.expected[known][i], size.actual[known][i], size.expected[known][i]];
-    terms.set(
-      [1, e, t, l, s, l * l, l * e, e * e],
-      SUMS * (known === 'train' ? i : trainRows + i) + KNOWN_ROWS,
-    );
-  });
+  const [ofTest, ofKnown] = [trainRows, known === 'train' ? 0 : trainRows].map((row) =>
+    terms.subarray(SUMS * row),
+  );
+  writeTestTerms(ofTest, loss.expected.test, size.expected.test);
+  writeKnownTerms(
+    ofKnown,
+    [loss.actual, loss.expected, size.actual, size.expected].map((own) => own[known]),
+  );
   return terms;
 }
 

@@ -1,6 +1,5 @@
 // One model's segments, each with its figures in the leading metric.
 import { worseBy } from '../../metrics/catalog';
-import { indicesWhere } from '../../numeric/buffers';
 import { mean } from '../../numeric/summary';
 import type { MetricId } from '../../options';
 import { type PerSide, perSide } from '../../sides';
@@ -65,8 +64,8 @@ export function segmentsOf(request: {
   };
   return findSegments(
     { ...problem, folds: scored.folds, seed: study.seed },
-    ({ holds, stretch, pickedFrom, ...found }) => {
-      const rows = perSide((side) => indicesWhere(counts[side], (row) => holds(side, row)));
+    ({ rowsOf, stretch, pickedFrom, ...found }) => {
+      const rows = perSide((side) => rowsOf(side, counts[side]));
       const [evaluation] = evaluatePart(study, leader, rows, { only: metric, stretch });
       const figure = figureOf(evaluation);
       const train = rows.train.length >= FEWEST_ROWS ? evaluation.train : null;

@@ -1,6 +1,7 @@
 // The search for one slice: the best single conditions, each then narrowed by a second where that is clearly better.
-import { indicesWhere } from '../../numeric/buffers';
+import { writeTreeBins } from '../../encoding/tree-inputs';
 import { Z_90 } from '../../numeric/distributions';
+import type { Side } from '../../sides';
 import type { Segment } from '../result';
 import { type BinnedColumn, type Condition, MOST_BINS } from './conditions';
 import { addByBin, FEWEST_ROWS, type SliceEstimate, SUMS } from './estimate';
@@ -43,17 +44,30 @@ const LEAST_RATIO = 1.3;
 /** How many first conditions are narrowed, and by what factor a second one must raise the score. */
 const [BEAM, LEAST_GAIN] = [3, 1.1];
 
-export function rowsIn(rule: Rule, rows: Uint32Array): Uint32Array {
-  return rule.reduce(
-    (kept, { column: { bins }, condition: { first, last } }) =>
-      indicesWhere(kept.length, (k) => bins[kept[k]] >= first && bins[kept[k]] <= last).map((k) => kept[k]),
-    rows,
-  );
+/** Those of the rows whose bin, at the same place in `bins`, meets the condition. */
+function meeting({ first, last }: Condition, bins: Uint8Array, rows: Uint32Array): Uint32Array {
+  const kept = new Uint32Array(rows.length);
+  let count = 0;
+  for (let k = 0; k < rows.length; k++) {
+    kept[count] = rows[k];
+    // The sign bit of either difference rules the row out, with no branch to guess wrong.
+    count += 1 - (((bins[k] - first) | (last - bins[k])) >>> 31);
+  }
+  return kept.slice(0, count);
+}
+
+/** The rows are numbered as those that are searched or, given a `side`, as that file's. */
+export function rowsIn(rule: Rule, rows: Uint32Array, side?: Side): Uint32Array {
+  return rule.reduce((kept, { column, condition }) => {
+    const bins = new Uint8Array(kept.length);
+    writeTreeBins([side ? column.sources[side] : { bins: column.bins }], kept, bins, 0);
+    return meeting(condition, bins, kept);
+  }, rows);
 }
 
 export function sumsOver(terms: Float64Array, rows: Uint32Array): Float64Array {
   const sums = new Float64Array(SUMS);
-  for (const row of rows) for (let k = 0; k < SUMS; k++) sums[k] += terms[SUMS * row + k];
+  for (let i = 0; i < rows.length; i++) for (let k = 0; k < SUMS; k++) sums[k] += terms[SUMS * rows[i] + k];
   return sums;
 }
 

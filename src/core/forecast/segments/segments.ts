@@ -35,8 +35,8 @@ export interface SegmentProblem {
 }
 
 export interface FoundSegment extends Pick<Segment, 'rule' | 'columns' | 'why'> {
-  /** For any row of the files. */
-  holds: (side: Side, row: number) => boolean;
+  /** Those of a file's first `count` rows for which the rule holds. */
+  rowsOf: (side: Side, count: number) => Uint32Array;
   /** How many rules the test labels picked it from; 1 if they had no say. */
   pickedFrom: number;
   /** See `selectionStretch`. */
@@ -72,15 +72,11 @@ function evidenceOf({ losses, folds }: SegmentProblem): Losses[] {
   ];
 }
 
-function describe(rule: Rule): Pick<FoundSegment, 'rule' | 'columns' | 'holds'> {
+function describe(rule: Rule): Pick<FoundSegment, 'rule' | 'columns' | 'rowsOf'> {
   return {
     rule: rule.map(({ condition }) => condition.text).join(' and '),
     columns: [...new Set(rule.map(({ column }) => column.name))],
-    holds: (side, row) =>
-      rule.every(({ column, condition: { first, last } }) => {
-        const bin = column.binOf(side, row);
-        return bin >= first && bin <= last;
-      }),
+    rowsOf: (side, count) => rowsIn(rule, indicesBetween(0, count), side),
   };
 }
 

@@ -45,6 +45,24 @@ async function parseChunks(
   await allFinished(Array.from({ length: lanes }, () => work().catch(stopOthers)));
 }
 
+function writeField(records: Int32Array, field: number, base: number, to: Uint32Array): void {
+  for (let k = 0, at = field; at < records.length; at += 3) to[k++] = base + records[at];
+}
+
+/** Lists each record, counted from `first`, as whole or as ragged. */
+function sortRecords(
+  records: Int32Array,
+  width: number,
+  first: number,
+  whole: Uint32Array,
+  ragged: RowIndex['ragged'],
+): void {
+  for (let k = 0, at = 2, fileRow = first; at < records.length; at += 3, fileRow++) {
+    if (records[at] === width) whole[k++] = fileRow;
+    else if (ragged.length < FINDINGS_PER_CODE) ragged.push({ fileRow, cells: records[at] });
+  }
+}
+
 /** One pass over a file, for these columns. `offsets` are where its data rows start. */
 export async function readColumns(
   file: ChunkedFile,
@@ -58,21 +76,16 @@ export async function readColumns(
   const [lines, offsets, fileRow] = [mostRecords, mostRecords, capacity].map((size) => new Uint32Array(size));
   const ragged: RowIndex['ragged'] = [];
   let [rows, dataRows, repeatedHeaders] = [0, 0, 0];
-  await parseChunks(
-    file,
-    builders,
-    context,
-    (chunk, { records, columns, rows: added, repeatedHeaders: skipped }) => {
-      repeatedHeaders += skipped;
-      builders.forEach((builder, j) => builder.add(columns[j], added, chunk.firstRow, rows));
-      for (let i = 0; i < records.length; i += 3, dataRows++) {
-        offsets[dataRows] = chunk.offset + records[i];
-        lines[dataRows] = chunk.line + records[i + 1];
-        if (records[i + 2] === width) fileRow[rows++] = dataRows;
-        else if (ragged.length < FINDINGS_PER_CODE) ragged.push({ fileRow: dataRows, cells: records[i + 2] });
-      }
-    },
-  );
+  await parseChunks(file, builders, context, (chunk, parsed) => {
+    const { records } = parsed;
+    repeatedHeaders += parsed.repeatedHeaders;
+    builders.forEach((builder, j) => builder.add(parsed.columns[j], parsed.rows, chunk.firstRow, rows));
+    writeField(records, 0, chunk.offset, offsets.subarray(dataRows));
+    writeField(records, 1, chunk.line, lines.subarray(dataRows));
+    sortRecords(records, width, dataRows, fileRow.subarray(rows), ragged);
+    rows += parsed.rows;
+    dataRows += records.length / 3;
+  });
   if (file.totals) {
     offsets[dataRows] = file.totals.offset;
     lines[dataRows++] = file.totals.line;

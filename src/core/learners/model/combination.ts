@@ -5,7 +5,8 @@ import { mean, variance } from '../../numeric/summary';
 import type { Outcome } from '../../table/outcome';
 import { applyBlend, type Blend, fitBlend, ridgeShareAt } from '../blend';
 import type { ModelReport } from '../ridge/result';
-import { applyStack, fitStack, type Stack } from '../stacking';
+import { fitStack } from '../fit-stack';
+import { applyStack, type Stack } from '../stacking';
 
 export type Combination = { kind: ModelReport['kind'] } & ({ blend: Blend } | { stack: Stack });
 

@@ -1,7 +1,7 @@
 // Our model: fitted once, and then applied to any test rows. The papers' quantities are those of its ridge.
 import type { EncodedSample } from '../../encoding/sample';
-import { indicesBetween, pick, sharedFloat64 } from '../../numeric/buffers';
-import { asColumn, type Matrix, pickRows, rowOf } from '../../numeric/matrix';
+import { indicesBetween, pick } from '../../numeric/buffers';
+import { amongAllRows, asColumn, type Matrix, pickRows, rowOf, someRows } from '../../numeric/matrix';
 import { maximum, mean } from '../../numeric/summary';
 import type { Executor } from '../../runtime/executor';
 import { type PerSide, perSide } from '../../sides';
@@ -11,7 +11,8 @@ import { retrainingOf } from '../retraining';
 import { leaveOneRowOut, reweightedRidgeLosses } from '../ridge/refits';
 import type { Retraining } from '../ridge/result';
 import { fitBaseline } from '../ridge/sample-fit';
-import { applyStack, fitStack } from '../stacking';
+import { fitStack } from '../fit-stack';
+import { applyStack } from '../stacking';
 import { reweightedLosses } from '../trees/refits';
 import { applyCombination, type Combination, fitCombination, ridgeShare } from './combination';
 import { predictRidge, type RidgeMember, ridgeScores } from './ridge-member';
@@ -31,14 +32,6 @@ export interface Model extends Members {
   combination: Combination;
   /** For every training row, though one outside the sample may hold NaN. */
   heldOut: Matrix;
-}
-
-/** The scores of some rows in their places among all, with NaN in the others. */
-export function amongAllRows(scores: Matrix, rows: Uint32Array, count: number): Matrix {
-  if (scores.rows === count) return scores;
-  const data = sharedFloat64(count * scores.cols).fill(NaN);
-  rows.forEach((row, i) => data.set(rowOf(scores, i), row * scores.cols));
-  return { rows: count, cols: scores.cols, data };
 }
 
 export function combineMembers(members: Members): Model {
@@ -73,7 +66,7 @@ export async function predictModel(
   const { combination, ridge: member } = model;
   const sketch = 'blend' in combination && model.kind === 'blend';
   const { scores, sketched, variance } = await predictRidge({ member, sample, sketch }, executor);
-  const [ridge, stepped] = [pickRows(scores, sample.rows.test), trees && pickRows(trees, sample.rows.test)];
+  const [ridge, stepped] = [someRows(scores, sample.rows.test), trees && someRows(trees, sample.rows.test)];
   return {
     scores: {
       train: model.heldOut,

@@ -1,14 +1,14 @@
 // The ridge as a member of our model: of a number in its own units, or of each class's indicator.
 import type { EncodedSample } from '../../encoding/sample';
 import { pick, sharedFloat64 } from '../../numeric/buffers';
-import { asColumn, type Matrix } from '../../numeric/matrix';
+import { asColumn, indicatorsOf, type Matrix } from '../../numeric/matrix';
 import type { Executor } from '../../runtime/executor';
 import type { Outcome } from '../../table/outcome';
 import { predictAllRows } from '../ridge/all-rows';
 import { type Fit, predictiveVariance, sketchOf } from '../ridge/fit';
-import { classIndicators, fitSample } from '../ridge/sample-fit';
+import { fitSample } from '../ridge/sample-fit';
 import type { Search } from '../ridge/search';
-import { asIndicators, inTargetUnits, smearingOf, twoClassValues } from '../ridge/target';
+import { asIndicators, inTargetUnits, smearingOf, type TargetScale, twoClassValues } from '../ridge/target';
 
 /** With two classes `fit` is to their values, and with more to the first contrast among them. */
 export interface RidgeMember {
@@ -24,13 +24,19 @@ export interface RidgeMember {
   heldOut: Matrix;
 }
 
-/** From the scale that the ridge was fitted on to the target's units, or to a score for each class. */
-export function ridgeScores(member: Omit<RidgeMember, 'coefficients' | 'heldOut'>, fitted: Matrix): Matrix {
+function writeInUnits(fitted: Float64Array, scale: TargetScale, smearing: number, to: Float64Array): void {
+  for (let i = 0; i < to.length; i++) to[i] = inTargetUnits(fitted[i], scale, smearing);
+}
+
+/** From the scale that the ridge was fitted on to the target's units, or to a score for each class. `values` is room for the former. */
+export function ridgeScores(
+  member: Omit<RidgeMember, 'coefficients' | 'heldOut'>,
+  fitted: Matrix,
+  values = sharedFloat64(fitted.rows),
+): Matrix {
   const { search, smearing, twoValues, indicators } = member;
   if (indicators) return fitted;
-  const values = sharedFloat64(fitted.rows);
-  for (let i = 0; i < values.length; i++)
-    values[i] = inTargetUnits(fitted.data[i], search.target.scale, smearing);
+  writeInUnits(fitted.data, search.target.scale, smearing, values);
   return twoValues ? asIndicators(values, twoValues) : asColumn(values);
 }
 
@@ -40,7 +46,7 @@ export async function ridgeMember(
 ): Promise<RidgeMember> {
   const twoValues = twoClassValues(outcome);
   const classes = twoValues ? 0 : outcome.classes?.names.length;
-  const targets = classes ? classIndicators(pick(outcome.labels.train, rows), classes) : null;
+  const targets = classes ? indicatorsOf(pick(outcome.labels.train, rows), classes) : null;
   const member = {
     search,
     fit,
@@ -74,6 +80,6 @@ export async function predictRidge(
     predictAllRows({ basis, coefficients, sources: sample.sources.test, variance: rough }, rows, executor),
     executor.run(predictiveVariance, { basis, x: sample.x.test, root }),
   ]);
-  const scores = ridgeScores(member, { rows, cols: coefficients.cols, data });
+  const scores = ridgeScores(member, { rows, cols: coefficients.cols, data }, data);
   return { scores, sketched: rough?.out ?? null, variance };
 }

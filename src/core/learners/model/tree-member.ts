@@ -1,6 +1,6 @@
 // The trees as a member of our model. They see the training rows alone, so one fit serves every batch.
 import { indicesWhere, pick } from '../../numeric/buffers';
-import { type Matrix, pickRows } from '../../numeric/matrix';
+import { type Matrix, pickRows, someRows } from '../../numeric/matrix';
 import type { Executor } from '../../runtime/executor';
 import type { DataColumn } from '../../table/dataset';
 import type { Folds } from '../../table/folds/folds';
@@ -27,9 +27,9 @@ export async function fitTreeMember(
   const training = treeRows(inputs, { ...request, outputs: classes > 2 ? classes : 1 });
   const labels = pick(outcome.labels.train, training.rows);
   const target = classes ? classTarget(labels, classes) : numberTarget(labels);
-  const problem = { training, target, lossWeights: labels.map(() => 1), seed };
+  const problem = { training, target, seed };
   const fit = await fitTrees(problem, executor);
-  return { problem, fit, heldOut: fromTreeScores(pickRows(fit.heldOut, training.samplePlaces), target) };
+  return { problem, fit, heldOut: fromTreeScores(someRows(fit.heldOut, training.samplePlaces), target) };
 }
 
 /** For every test row of `inputs`. */

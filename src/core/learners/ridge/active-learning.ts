@@ -1,6 +1,6 @@
 import { defineTask } from '../../runtime/executor';
 import { type Basis, expand } from './bases';
-import { indicesWhere, pick, tabulate } from '../../numeric/buffers';
+import { addScaled, indicesWhere, pick, tabulate } from '../../numeric/buffers';
 import { type Matrix, pickRows, rowOf, transpose } from '../../numeric/matrix';
 import { multiply, times } from '../../numeric/products';
 import { ascendingOrder, dot, indexOfMinimum } from '../../numeric/summary';
@@ -51,10 +51,8 @@ export const rowsToLabel = defineTask('rowsToLabel', ({ basis, x, variance, root
     const overlaps = times(z, chosen);
     for (let i = 0; i < z.rows; i++) {
       const factor = overlaps[i] / (1 + overlaps[best]);
-      for (let k = 0, at = i * z.cols; k < z.cols; k++, at++) {
-        u.data[at] -= factor * chosen[k];
-        ku.data[at] -= factor * chosenK[k];
-      }
+      addScaled(rowOf(u, i), chosen, -factor);
+      addScaled(rowOf(ku, i), chosenK, -factor);
     }
   }
   return picks;

@@ -1,6 +1,6 @@
 import { rowRanges } from '../../runtime/executor';
 import { workSpace } from '../../numeric/buffers';
-import { blockRowsFor, dense } from '../../numeric/dense-kernels';
+import { blockRowsFor, dense, forEachBlockOf } from '../../numeric/dense-kernels';
 import { type Matrix, pickColumns, rowsBetween, zeros } from '../../numeric/matrix';
 import { gaussianKernel, multiply } from '../../numeric/products';
 import type { BasisName } from '../../options';
@@ -40,16 +40,17 @@ function inputsOf({ inputs }: Basis, x: Matrix): Matrix {
   return x.cols === inputs.length ? x : pickColumns(x, inputs);
 }
 
-export function withinLimits(x: Matrix, limits: Basis['limits']): Matrix {
+/** In `room`, if that is given. */
+export function withinLimits(x: Matrix, limits: Basis['limits'], room?: Float64Array): Matrix {
   if (!limits) return x;
-  const held = zeros(x.rows, x.cols);
-  const { low, high } = limits;
-  for (let i = 0, at = 0; i < x.rows; i++) {
-    for (let j = 0; j < x.cols; j++, at++) {
-      const value = x.data[at];
-      held.data[at] = value < low[j] ? low[j] : value > high[j] ? high[j] : value;
-    }
-  }
+  const held = room ? { ...x, data: room.subarray(0, x.data.length) } : zeros(x.rows, x.cols);
+  const [block, lows, highs] = dense.reserve(blockRowsFor(x.cols) * x.cols, x.cols, x.cols);
+  dense.view(lows, x.cols).set(limits.low);
+  dense.view(highs, x.cols).set(limits.high);
+  forEachBlockOf(x, block, (count, start) => {
+    dense.kernels.holdWithin(block, count, x.cols, lows, highs);
+    held.data.set(dense.view(block, count * x.cols), start * x.cols);
+  });
   return held;
 }
 
@@ -117,6 +118,7 @@ export function expansionOf(basis: Basis, mixing: Matrix | null = null): Expansi
   const [raw, mixed] = [bumpCount, mixing ? bumpCount : 0].map((cols, k) =>
     workSpace(`bumps ${k}`, BLOCK_ROWS * cols),
   );
+  const held = workSpace('held', BLOCK_ROWS * basis.inputs.length);
   const bumpsAt = (x: Matrix): Matrix => {
     if (!basis.bumps) return zeros(x.rows, 0);
     const { features, warps, projection, centres } = basis.bumps;
@@ -130,7 +132,7 @@ export function expansionOf(basis: Basis, mixing: Matrix | null = null): Expansi
   return (inputs, room) => {
     const data = room?.subarray(0, inputs.rows * terms) ?? new Float64Array(inputs.rows * terms);
     for (const { start, end } of rowRanges(inputs.rows, BLOCK_ROWS)) {
-      const x = withinLimits(inputsOf(basis, rowsBetween(inputs, start, end)), basis.limits);
+      const x = withinLimits(inputsOf(basis, rowsBetween(inputs, start, end)), basis.limits, held);
       writeTerms(basis, table, x, bumpsAt(x), data.subarray(start * terms));
     }
     return { rows: inputs.rows, cols: terms, data };

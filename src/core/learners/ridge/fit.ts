@@ -2,7 +2,7 @@ import { defineTask, type Executor } from '../../runtime/executor';
 import type { Basis } from './bases';
 import type { EncodedSample } from '../../encoding/sample';
 import { pick } from '../../numeric/buffers';
-import { asColumn, type Matrix, matrixOf } from '../../numeric/matrix';
+import { amongAllRows, asColumn, type Matrix, matrixOf } from '../../numeric/matrix';
 import { seededRandom } from '../../numeric/random';
 import { multiply, times, transposeTimes } from '../../numeric/products';
 import { momentsOfAllRows, predictAllRows, unmixed } from './all-rows';
@@ -26,7 +26,7 @@ export interface Fit {
   equivalent: FitSettings;
   /** Unmixed. */
   coefficients: Float64Array;
-  /** For every training row, out of sample. */
+  /** For every training row, out of sample. A blend's member may have NaN beyond the sample. */
   heldOut: Float64Array;
   /** For the sample's training rows: the posterior variance of the fit there in units of σ², out of sample. */
   variance: Float64Array;
@@ -52,6 +52,25 @@ export function coefficientsUnder(
 export const predictiveVariance = defineTask(
   'predictiveVariance',
   ({ basis, x, root }: { basis: Basis; x: Matrix; root: Matrix }) => variancesOf(designOf(basis, x), root),
+);
+
+/** The coefficients are mixed. */
+const fitOfSample = defineTask(
+  'fitOfSample',
+  ({
+    basis,
+    x,
+    root,
+    coefficients,
+  }: {
+    basis: Basis;
+    x: Matrix;
+    root: Matrix;
+    coefficients: Float64Array;
+  }) => {
+    const design = designOf(basis, x);
+    return { variances: variancesOf(design, root), fitted: times(design, coefficients) };
+  },
 );
 
 /** With the coefficients that makes a multiple of the kernels' four columns. A row's variance is then known to ±40%. */
@@ -100,7 +119,11 @@ function fittedWeights({ search, sample, weights }: FitInputs, flattening: numbe
 
 /** `paths` are those of all rows at the selection's γ, and then at its prior mean's, if it has one. */
 export async function fitModel(
-  inputs: FitInputs & { selection: Omit<Selection, 'choices' | 'criterion'>; paths: RidgePath[] },
+  inputs: FitInputs & {
+    selection: Omit<Selection, 'choices' | 'criterion'>;
+    paths: RidgePath[];
+    isMember?: boolean;
+  },
   executor: Executor,
 ): Promise<Fit> {
   const { search, sample, paths } = inputs;
@@ -108,7 +131,8 @@ export async function fitModel(
   const { basis } = search.chosen;
   const [path] = paths;
   const priorMean = priorFlattening === null ? null : coefficientsAt(paths[1], RIDGES[0]);
-  const coefficients = unmixed(basis, asColumn(coefficientsUnder(path, ridge, priorMean)));
+  const mixed = coefficientsUnder(path, ridge, priorMean);
+  const coefficients = unmixed(basis, asColumn(mixed));
   // Under a free prior mean, a λ that outweighs the rows gives the least-squares fit, and its variance.
   const pulled = priorFlattening !== null && (priorFlattening === flattening || ridge > sample.counts.train);
   const equivalent = pulled ? { ridge: RIDGES[0], flattening: priorFlattening } : { ridge, flattening };
@@ -116,14 +140,15 @@ export async function fitModel(
 
   const sampled = search.searched.y.length < sample.counts.train;
   const pass = { basis, sources: sample.sources.train, coefficients, variance: null };
-  const [inSample, heldOut] = await Promise.all([
-    executor.run(predictiveVariance, { basis, x: sample.x.train, root }),
+  const [{ variances: inSample, fitted }, ofAll] = await Promise.all([
+    executor.run(fitOfSample, { basis, x: sample.x.train, root, coefficients: mixed }),
     sampled
-      ? predictAllRows(pass, sample.counts.train, executor)
+      ? !inputs.isMember && predictAllRows(pass, sample.counts.train, executor)
       : sampleResiduals({ search, executor }, equivalent).then((residuals) =>
           search.problem.y.map((value, i) => value - residuals[i]),
         ),
   ]);
+  const heldOut = ofAll || amongAllRows(asColumn(fitted), sample.rows.train, sample.counts.train).data;
   const leverages = fittedWeights(inputs, equivalent.flattening).map((weight, i) => weight * inSample[i]);
   if (sampled) await leaveOut(heldOut, leverages, { search, sample, executor }, equivalent);
   const variance = inSample.map((value, i) =>

@@ -5,10 +5,11 @@ import { inverseRoot, penalisedCholesky } from '../../numeric/decompose';
 import {
   asColumn,
   type Matrix,
-  matrixOf,
   pickRows,
-  rowOf,
+  placeRows,
   rowSquaredNorms,
+  scaleRows,
+  subtractFrom,
   zeros,
 } from '../../numeric/matrix';
 import { crossProduct, gram, multiply } from '../../numeric/products';
@@ -34,9 +35,8 @@ export function solveRidge(
   weights: Float64Array,
   ridge: number,
 ): { coefficients: Matrix; root: Matrix } {
-  const { rows, cols, data } = targets;
-  const weighted = matrixOf(rows, cols, (i, k) => weights[i] * data[i * cols + k]);
   const equal = weights.every((weight) => weight === 1);
+  const weighted = equal ? targets : scaleRows({ ...targets, data: targets.data.slice() }, weights);
   const penalties = new Float64Array(design.cols).fill(ridge, 0, -1);
   const root = inverseRoot(penalisedCholesky(gram(design, equal ? undefined : weights), penalties));
   return { coefficients: multiply(root, crossProduct(root, crossProduct(design, weighted))), root };
@@ -70,9 +70,7 @@ const foldResiduals = defineTask('foldResiduals', (request: FoldRequest): Matrix
     ridge,
   );
   const own = part(design, rows);
-  const observed = part(targets, rows).data;
-  const fitted = multiply(own, coefficients);
-  const residuals = { ...fitted, data: fitted.data.map((value, at) => observed[at] - value) };
+  const residuals = subtractFrom(part(targets, rows), multiply(own, coefficients));
   if (held.size > 0) return residuals;
   return leftOutResiduals(residuals, asColumn(variancesOf(own, root)), {
     weights: pick(weights, rows),
@@ -94,7 +92,7 @@ export async function heldOutResiduals(
   await Promise.all(
     folds.map(async (fold) => {
       const found = await executor.run(foldResiduals, { ...data, ...fold, ridge, flattening });
-      fold.rows.forEach((row, i) => residuals.data.set(rowOf(found, i), row * found.cols));
+      placeRows(found, fold.rows, residuals.data);
     }),
   );
   return residuals;

@@ -1,6 +1,6 @@
 import type { Basis } from './bases';
 import { mostRelevant } from '../../encoding/screening';
-import { sortedSample } from '../../numeric/matrix';
+import { sortedSample } from '../../numeric/sorting';
 import { SIDES } from '../../sides';
 import type { Inputs } from './inputs';
 import type { RegressionProblem } from './problem';

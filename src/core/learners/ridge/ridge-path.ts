@@ -1,8 +1,8 @@
 import { type Moments, momentsOf, responseMoments } from '../moments';
 import { type FittedRows, leftOutResiduals } from './leave-out';
 import { gramEigen } from '../../numeric/gram-eigen';
-import { entryProducts, fromRows, type Matrix, matrixOf, transpose, zeros } from '../../numeric/matrix';
-import { multiply, times, transposeTimes } from '../../numeric/products';
+import { fromRows, type Matrix, matrixOf, scaleRows, transpose } from '../../numeric/matrix';
+import { multiply, squareEntries, times, transposeTimes } from '../../numeric/products';
 import { tabulate } from '../../numeric/buffers';
 
 /** Eigenvalues below this share of the largest are rounding error. A looser cutoff spoils Ĵ_test. */
@@ -147,32 +147,30 @@ export function fitsOfResponses(
     transpose(fromRows(ridges.map(vectorAt)));
   const rotated = multiply(design, paths[0].directions, { room });
   const all = paths.map((path, r) => {
-    const fitted = multiply(
-      rotated,
-      alongRidges((ridge) => rotatedCoefficients(path, ridge)),
-    );
-    const [{ cols, data }, y] = [fitted, responses[r]];
-    for (let i = 0, at = 0; i < y.length; i++)
-      for (let l = 0; l < cols; l++, at++) data[at] = y[i] - data[at];
-    return fitted;
+    const coefficients = alongRidges((ridge) => rotatedCoefficients(path, ridge));
+    return subtractedFrom(responses[r], multiply(rotated, coefficients));
   });
-  const spread = entryProducts(rotated, rotated, rotated.data);
+  const spread = squareEntries(rotated);
   const leverages = multiply(
     spread,
     alongRidges((ridge) => inverseValues(paths[0], ridge)),
   );
   const leftOut = all.map((residuals) => leftOutResiduals(residuals, leverages, rows));
-  for (let i = 0, at = 0; i < leverages.rows; i++) {
-    for (let l = 0; l < leverages.cols; l++) leverages.data[at++] *= rows.weights[i];
-  }
+  scaleRows(leverages, rows.weights);
   const residuals = all.length === 1 ? all[0] : { ...all[0], data: summedSquares(all).data.map(Math.sqrt) };
   return { residuals, leverages, spread, leftOut: leftOut[0], leftOutLosses: summedSquares(leftOut) };
 }
 
+/** In place. */
+function subtractedFrom(y: Float64Array, fitted: Matrix): Matrix {
+  const { cols, data } = fitted;
+  for (let i = 0, at = 0; i < y.length; i++) for (let l = 0; l < cols; l++, at++) data[at] = y[i] - data[at];
+  return fitted;
+}
+
 function summedSquares(parts: Matrix[]): Matrix {
-  const total = zeros(parts[0].rows, parts[0].cols);
-  for (const { data } of parts)
-    for (let at = 0; at < data.length; at++) total.data[at] += data[at] * data[at];
+  const [total, ...others] = parts.map((part) => squareEntries({ ...part, data: part.data.slice() }));
+  for (const { data } of others) for (let at = 0; at < data.length; at++) total.data[at] += data[at];
   return total;
 }
 

@@ -1,7 +1,7 @@
 // A ridge on the sample's rows alone, to several targets at once: the class indicators, and the baseline.
 import { defineTask, type Executor } from '../../runtime/executor';
 import { indicesBetween } from '../../numeric/buffers';
-import { asColumn, type Matrix, matrixOf } from '../../numeric/matrix';
+import { asColumn, type Matrix, subtractFrom } from '../../numeric/matrix';
 import { multiply } from '../../numeric/products';
 import { unmixed } from './all-rows';
 import { type Basis, expand } from './bases';
@@ -32,10 +32,6 @@ const solveSample = defineTask('solveSample', ({ problem, basis, targets, ridge,
   return unmixed(basis, coefficients);
 });
 
-export function classIndicators(labels: Float64Array, classes: number): Matrix {
-  return matrixOf(labels.length, classes, (i, k) => Number(labels[i] === k));
-}
-
 export async function fitSample(
   data: { problem: RegressionProblem; targets: Matrix },
   { basis, folds }: Pick<Candidate, 'basis' | 'folds'>,
@@ -46,8 +42,7 @@ export async function fitSample(
     executor.run(solveSample, { ...data, basis, ridge, flattening }),
     folds().then((found) => heldOutResiduals(data, found, { ridge, flattening }, executor)),
   ]);
-  const heldOut = { ...residuals, data: residuals.data.map((value, at) => data.targets.data[at] - value) };
-  return { basis, coefficients, heldOut };
+  return { basis, coefficients, heldOut: subtractFrom(data.targets, residuals) };
 }
 
 /** The ordinary linear ridge, at the λ of plain leave-one-out: to `indicators` if given, else to the target. */

@@ -1,6 +1,6 @@
 import type { Outcome } from '../../table/outcome';
 import { pick, sharedFloat64, tabulate } from '../../numeric/buffers';
-import { type Matrix, matrixOf } from '../../numeric/matrix';
+import type { Matrix } from '../../numeric/matrix';
 import { normal, seededRandom } from '../../numeric/random';
 import { dot, maximum, mean, unitOf } from '../../numeric/summary';
 
@@ -99,8 +99,11 @@ export function smearingOf({ scale, y }: Omit<ModelTarget, 'responses'>, heldOut
 
 /** A ridge on the two classes' `values`, as the ridge on their indicators that it is. */
 export function asIndicators(predictions: Float64Array, [first, second]: number[]): Matrix {
-  return matrixOf(predictions.length, 2, (i, k) => {
-    const share = (predictions[i] - first) / (second - first);
-    return k === 1 ? share : 1 - share;
-  });
+  const { length: rows } = predictions;
+  const data = new Float64Array(2 * rows);
+  for (let i = 0; i < rows; i++) {
+    data[2 * i + 1] = (predictions[i] - first) / (second - first);
+    data[2 * i] = 1 - data[2 * i + 1];
+  }
+  return { rows, cols: 2, data };
 }

@@ -1,6 +1,6 @@
 // Stochastic gradient boosting (Friedman, 2002). With many classes each round grows one tree with a
 // value for every class, on a random projection of the gradients (Iosipoi and Vakhrushev, 2022).
-import { MOST_BINS } from '../../encoding/tree-inputs';
+import { binnedSources, MOST_BINS, writeTreeBins } from '../../encoding/tree-inputs';
 import { indicesWhere, pick } from '../../numeric/buffers';
 import { normal, type Random, seededRandom } from '../../numeric/random';
 import { sum } from '../../numeric/summary';
@@ -28,8 +28,6 @@ export interface TreeData {
   start: number[];
   /** Of about unit size; under softmax, the class's index. */
   y: Float64Array;
-  /** Of each row's held-out loss; left out, they are equal. */
-  lossWeights?: Float64Array;
   /** Of each row in the fit; left out, they are equal. */
   fitWeights?: Float64Array;
 }
@@ -61,16 +59,18 @@ const LEAST_PROGRESS = 3e-4;
 /** Its code in the kernels, beside the links'. */
 const TWEEDIE = -1;
 
+const linkCode = ({ link, tweedie }: TreeData): number => (tweedie ? TWEEDIE : TREE_LINKS.indexOf(link));
+
 /** The kernels' memory for each fold, as named addresses. */
 function reserveFolds(folds: Fold[], settings: TreeSettings): Record<string, number>[] {
   const { data } = folds[0];
   const [rows, outputs, cols] = [data.y.length, data.start.length, data.columns.length];
-  const stride = 16 * Math.ceil(rows / 16);
+  const stride = 64 * Math.ceil(rows / 64);
   const lengths = {
     bins: (stride * cols) / 8,
     y: rows,
     weights: rows,
-    scores: rows * outputs,
+    odds: rows + 1,
     means: rows * outputs + 1,
     gradients: 2 * rows,
     chosen: rows / 2 + 1,
@@ -80,7 +80,7 @@ function reserveFolds(folds: Fold[], settings: TreeSettings): Record<string, num
     histograms: 2 * MOST_BINS * Math.max(COLUMNS_PER_SCREENING, MOST_IN_PLAY * settings.leaves),
     splits: (SPLIT_LENGTH * settings.leaves) / 2,
     sums: 2 * settings.leaves * outputs,
-    values: settings.leaves * outputs,
+    values: settings.leaves * outputs + 1,
     sketch: 2 * outputs,
     earned: cols,
     promised: cols,
@@ -100,22 +100,21 @@ function loadFold({ data, fitted, held }: Fold, at: Record<string, number>): voi
   order.set(fitted);
   order.set(held, fitted.length);
   const bins = new Uint8Array(trees.kernels.memory.buffer, at.bins, at.stride * cols);
-  for (let j = 0; j < cols; j++) {
-    const column = data.bins.subarray(j * data.y.length);
-    for (let i = 0, to = j * at.stride; i < rows; i++) bins[to++] = column[order[i]];
-  }
+  writeTreeBins(binnedSources(data.bins, rows), order, bins, at.stride);
   trees.put(at.y, pick(data.y, order));
   trees.view(at.weights, rows).fill(1);
   if (data.fitWeights) trees.put(at.weights, pick(data.fitWeights, fitted));
-  if (data.lossWeights) trees.put(at.weights + 8 * fitted.length, pick(data.lossWeights, held));
-  const scores = trees.view(at.scores, rows * outputs);
-  for (let k = 0; k < scores.length; k++) scores[k] = data.start[k % outputs];
+  // The start is a tree of one leaf, added to a score of 0.
+  const unit = Number(data.link !== 'identity');
+  for (const part of [trees.view(at.means, rows * outputs), trees.view(at.odds, rows)]) part.fill(unit);
+  trees.view(at.leaves, at.stride / 8).fill(0);
+  trees.view(at.values, outputs).set(data.start);
+  trees.kernels.moveMeans(linkCode(data), at.leaves, rows, at.values, 1, outputs, at.odds, at.means);
   trees.view(at.earned, cols).fill(0);
 }
 
 interface Booster {
   heldOutLoss: () => number;
-  /** Uses the means that `heldOutLoss` wrote. */
   addTree: (round: number) => Forest;
 }
 
@@ -128,7 +127,7 @@ function boosterOf(
   const { columns } = data;
   const { rate, leastLeaf, splitPenalty, leafPenalty, cutStep } = settings;
   const [rows, outputs] = [data.y.length, data.start.length];
-  const link = data.tweedie ? TWEEDIE : TREE_LINKS.indexOf(data.link);
+  const link = linkCode(data);
   const { kernels } = trees;
   const table = new Int32Array(kernels.memory.buffer, at.table, 4 * COLUMNS_PER_SCREENING);
   const sketch = new Float32Array(kernels.memory.buffer, at.sketch, 4 * outputs);
@@ -170,16 +169,16 @@ function boosterOf(
     );
     kernels.findLeaves(at.bins, at.stride, rows, at.splits, size, at.leaves);
     kernels.writeLeafValues(...sampled, at.leaves, size + 1, at.sums, at.values, rate, leafPenalty, QUANTUM);
-    kernels.addLeafValues(at.leaves, rows, at.values, outputs, at.scores);
-    return {
+    const tree = {
       outputs,
       sizes: Uint8Array.of(size),
       splits: new Int32Array(kernels.memory.buffer, at.splits, SPLIT_LENGTH * size).slice(),
       values: trees.view(at.values, (size + 1) * outputs).slice(),
     };
+    kernels.moveMeans(link, at.leaves, rows, at.values, size + 1, outputs, at.odds, at.means);
+    return tree;
   };
-  const heldOutLoss = (): number =>
-    kernels.writeMeans(link, at.scores, outputs, rows, at.means, at.y, at.weights, fitted.length);
+  const heldOutLoss = (): number => kernels.lossOf(link, at.means, outputs, rows, at.y, fitted.length);
   return { heldOutLoss, addTree };
 }
 

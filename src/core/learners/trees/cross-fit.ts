@@ -1,6 +1,6 @@
 // Small boosted trees on a matrix of numbers, for the loss models and the checks.
 import { quantileCuts } from '../../encoding/binning';
-import { type BinSource, writeTreeBins } from '../../encoding/tree-inputs';
+import { binnedSources, type BinSource, writeTreeBins } from '../../encoding/tree-inputs';
 import { indicesBetween, pick, tabulate } from '../../numeric/buffers';
 import { columnOf, type Matrix } from '../../numeric/matrix';
 import type { Random } from '../../numeric/random';
@@ -72,8 +72,8 @@ export function fitBoostedTrees(
   const { y, centre, scale } =
     link === 'logit' ? { y: labels, centre: 0, scale: 1 } : numberTarget(labels, link);
   const cuts = quantileCuts(x, ROWS_FOR_CUTS);
-  const [sources, bins] = [sourcesOf(x, cuts), new Uint8Array(x.rows * x.cols)];
-  writeTreeBins(sources, indicesBetween(0, x.rows), bins, x.rows);
+  const bins = new Uint8Array(x.rows * x.cols);
+  writeTreeBins(sourcesOf(x, cuts), indicesBetween(0, x.rows), bins, x.rows);
   const columns = cuts.map(({ length }) => ({ bins: length + 2, category: false }));
 
   const count = Math.max(2, Math.min(settings.folds, x.rows));
@@ -95,7 +95,7 @@ export function fitBoostedTrees(
 
   const heldOut = new Float64Array(x.rows);
   folds.forEach(({ held }, k) => {
-    const [{ data }] = sumTrees([forests[k]], sources, held);
+    const [{ data }] = sumTrees([forests[k]], binnedSources(bins, x.rows), held);
     held.forEach((row, i) => (heldOut[row] = inverseLink(model, model.starts[k] + data[i])));
   });
   return { model, heldOut };

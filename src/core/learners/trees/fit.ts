@@ -1,8 +1,8 @@
 // Boosted trees as a model: one set for each fold, stopped at a common round, and averaged on the link's scale.
 import type { DataColumn } from '../../table/dataset';
-import { type BinSource, binSources, type TreeInput } from '../../encoding/tree-inputs';
+import { binnedSources, type BinSource, binSources, type TreeInput } from '../../encoding/tree-inputs';
 import { sharedFloat64, tabulate } from '../../numeric/buffers';
-import { type Matrix, rowOf, zeros } from '../../numeric/matrix';
+import { type Matrix, placeRows, zeros } from '../../numeric/matrix';
 import { indexOfMinimum, sum } from '../../numeric/summary';
 import { defineTask, type Executor, type RowRange, rowRanges } from '../../runtime/executor';
 import { boostFold, rowsOfFold, type TreeData } from './boost';
@@ -25,7 +25,7 @@ export interface TreeFit {
   heldOut: Matrix;
 }
 
-export interface TreeProblem extends Pick<TreeData, 'lossWeights' | 'fitWeights'> {
+export interface TreeProblem extends Pick<TreeData, 'fitWeights'> {
   training: TreeRows;
   target: TreeTarget;
   seed: number;
@@ -45,14 +45,14 @@ const heldOutScores = defineTask(
 
 /** `only` limits the work to some folds, whose rows alone get held-out scores. */
 export async function fitTrees(problem: TreeProblem, executor: Executor, only?: number[]): Promise<TreeFit> {
-  const { training, target, lossWeights, fitWeights, seed } = problem;
+  const { training, target, fitWeights, seed } = problem;
   const { rows, foldOf, bins, columns } = training;
   const { link, start, y } = target;
   const settings = treeSettings(rows.length, link, start.length);
   const folds = (only ?? [...new Array(training.foldCount).keys()])
     .map((fold) => ({ stream: `trees ${fold}`, ...rowsOfFold(foldOf, fold) }))
     .filter(({ held }) => held.length > 0);
-  const data = { link, start, y, lossWeights, fitWeights, bins, columns };
+  const data = { link, start, y, fitWeights, bins, columns };
   const boosted = await Promise.all(
     folds.map((fold) => executor.run(boostFold, { ...fold, data, settings, seed })),
   );
@@ -65,17 +65,11 @@ export async function fitTrees(problem: TreeProblem, executor: Executor, only?: 
   const forests = boosted.map((own) => firstTrees(own.forests[0], rounds));
 
   const heldOut = zeros(rows.length, start.length);
+  const sources = binnedSources(bins, rows.length);
   await Promise.all(
     folds.map(async ({ held }, k) => {
-      const { used, forest } = withUsedInputs(forests[k]);
-      const sources = used.map((j) => training.sources[j]);
-      const scores = await executor.run(heldOutScores, {
-        forest,
-        sources,
-        start,
-        rows: held.map((i) => rows[i]),
-      });
-      held.forEach((place, i) => heldOut.data.set(rowOf(scores, i), place * start.length));
+      const scores = await executor.run(heldOutScores, { forest: forests[k], sources, start, rows: held });
+      placeRows(scores, held, heldOut.data);
     }),
   );
   const { used, forest } = withUsedInputs(joinForests(forests, start.length));

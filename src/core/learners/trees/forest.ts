@@ -26,8 +26,8 @@ export function firstTrees({ outputs, sizes, splits, values }: Forest, count: nu
   return {
     outputs,
     sizes: kept,
-    splits: splits.slice(0, SPLIT_LENGTH * total),
-    values: values.slice(0, outputs * (total + kept.length)),
+    splits: splits.subarray(0, SPLIT_LENGTH * total),
+    values: values.subarray(0, outputs * (total + kept.length)),
   };
 }
 
@@ -67,7 +67,8 @@ export function sumTrees(
   sources: BinSource[],
   rows: Uint32Array | { start: number; end: number },
 ): Matrix[] {
-  const { outputs, splits, values } = joinForests(forests, forests[0].outputs);
+  const { outputs, splits, values } =
+    forests.length > 1 ? joinForests(forests, forests[0].outputs) : forests[0];
   const list = rows instanceof Uint32Array ? rows : indicesBetween(rows.start, rows.end);
   const totals = forests.map(() => ({
     rows: list.length,

@@ -63,9 +63,8 @@ export async function randomFoldScores(
     seededRandom(problem.seed, 'random folds'),
   );
   const { only } = enoughFolds(foldOf, foldCount);
-  const lossWeights = new Float64Array(rows.length).fill(1);
   const { heldOut } = await fitTrees(
-    { ...problem, lossWeights, training: { ...problem.training, foldOf } },
+    { ...problem, training: { ...problem.training, foldOf } },
     executor,
     only,
   );

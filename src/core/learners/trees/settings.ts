@@ -38,7 +38,8 @@ export function treeSettings(rows: number, link: TreeLink, outputs = 1): TreeSet
     depth: 31,
     rate: link === 'softmax' ? Math.min(0.5, 0.15 * Math.sqrt(MOST_ROUNDS / rounds)) : small ? 0.08 : 0.1,
     rounds,
-    patience: 20,
+    // On many held-out rows the loss is too smooth to fall again after a pause.
+    patience: small ? 20 : 10,
     leastLeaf: small ? 4 : 8,
     splitPenalty: 3,
     leafPenalty: classes ? 1 : 3,

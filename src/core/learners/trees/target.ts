@@ -1,6 +1,7 @@
 // What the trees fit, and the way back from their scores.
 import { tabulate } from '../../numeric/buffers';
-import { type Matrix, matrixOf } from '../../numeric/matrix';
+import { fromRows, type Matrix } from '../../numeric/matrix';
+import { multiply } from '../../numeric/products';
 import { mean, skewness, unitOf, variance } from '../../numeric/summary';
 import type { TreeLink } from './forest';
 
@@ -53,7 +54,7 @@ export function classTarget(labels: Float64Array, classes: number): TreeTarget {
 export function fromTreeScores(scores: Matrix, { link, centre, scale }: TreeScale): Matrix {
   const { rows, data } = scores;
   if (link === 'softmax') return scores;
-  if (link === 'logit') return matrixOf(rows, 2, (i, k) => (k - 1 / 2) * data[i]);
+  if (link === 'logit') return multiply(scores, fromRows([[-1 / 2, 1 / 2]]));
   const valueAt = (i: number): number =>
     link === 'log' ? scale * Math.exp(data[i]) : centre + scale * data[i];
   return { ...scores, data: tabulate(rows, valueAt) };

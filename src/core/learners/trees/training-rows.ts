@@ -3,7 +3,6 @@ import type { DataColumn } from '../../table/dataset';
 import { type Folds, foldsOfRows, independentRows, modelFolds } from '../../table/folds/folds';
 import {
   binCount,
-  type BinSource,
   binSources,
   fitTreeInputs,
   MOST_BINS,
@@ -25,8 +24,6 @@ export interface TreeRows {
   foldOf: Uint8Array;
   foldCount: number;
   inputs: TreeInput[];
-  /** Of the training side. */
-  sources: BinSource[];
   columns: BinnedColumn[];
   bins: Uint8Array;
 }
@@ -60,11 +57,10 @@ export function treeRows(
     rows,
     rows.length > SMALL_TABLE_ROWS ? MOST_BINS - 1 : MOST_BINS / 2,
   );
-  const sources = binSources(inputs, modelled, 'train');
   const bins = sharedUint8(rows.length * inputs.length);
-  writeTreeBins(sources, rows, bins, rows.length);
+  writeTreeBins(binSources(inputs, modelled, 'train'), rows, bins, rows.length);
   const columns = inputs.map((input) => ({ bins: binCount(input), category: 'levels' in input }));
   let place = 0;
   const samplePlaces = sampled.map((row) => (place = rows.indexOf(row, place)));
-  return { rows, samplePlaces, unitOf: units.unitOf, foldOf, foldCount, inputs, sources, columns, bins };
+  return { rows, samplePlaces, unitOf: units.unitOf, foldOf, foldCount, inputs, columns, bins };
 }

@@ -42,9 +42,11 @@ const SNAP = 0.02;
 /** A conversion with fewer free numbers wins unless another is closer by this share of the chance distance. */
 const SIMPLER_BY = 0.25;
 
+const snapFor = (usual: Float64Array): number => SNAP * Math.sqrt(variance(quantilesOf(usual)));
+
 /** Undoes a conversion. `usual` holds the training values. */
 export function restorer({ factor, offset }: Conversion, usual: Float64Array): (value: number) => number {
-  const tolerance = SNAP * Math.sqrt(variance(quantilesOf(usual)));
+  const tolerance = snapFor(usual);
   return (value) => {
     const restored = (value - offset) / factor;
     const nearest = nearestIn(usual, restored);
@@ -52,10 +54,32 @@ export function restorer({ factor, offset }: Conversion, usual: Float64Array): (
   };
 }
 
+/** As `restorer`, for values that ascend once restored, so that the nearest training value is found in one pass. */
+function restoredInOrder(
+  values: Float64Array,
+  { factor, offset }: Conversion,
+  usual: Float64Array,
+  tolerance: number,
+): Float64Array {
+  const restored = new Float64Array(values.length);
+  for (let i = 0, at = 0; i < values.length; i++) {
+    const value = (values[i] - offset) / factor;
+    while (at + 1 < usual.length && usual[at + 1] - value <= value - usual[at]) at++;
+    restored[i] = Math.abs(usual[at] - value) <= tolerance ? usual[at] : value;
+  }
+  return restored;
+}
+
 function measured(conversions: Conversion[], usual: Float64Array, test: Float64Array): FittedConversion[] {
+  const tolerance = snapFor(usual);
   return conversions.map((conversion) => {
-    const restored = test.map(restorer(conversion, usual));
-    const distance = distanceBetween(usual, conversion.factor < 0 ? restored.reverse() : restored);
+    const restored = restoredInOrder(
+      conversion.factor < 0 ? test.toReversed() : test,
+      conversion,
+      usual,
+      tolerance,
+    );
+    const distance = distanceBetween(usual, restored);
     return { ...conversion, distance, isKnown: KNOWN.includes(conversion) };
   });
 }

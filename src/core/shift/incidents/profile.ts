@@ -3,6 +3,7 @@ import { type DataColumn, isNumeric } from '../../table/dataset';
 import { type Folds, foldsOfRows } from '../../table/folds/folds';
 import { pick } from '../../numeric/buffers';
 import { sampleIndices, seededRandom } from '../../numeric/random';
+import { sortAscending } from '../../numeric/sorting';
 import { clamp, countBelow } from '../../numeric/summary';
 import type { Side } from '../../sides';
 
@@ -48,7 +49,7 @@ export function sampleRows(rows: number, inputs: number, seed: number): Uint32Ar
 
 export function sampleOf(values: Float64Array): Sample {
   // Gaps sort last.
-  const sorted = values.toSorted();
+  const sorted = sortAscending(values.slice());
   return { values, sorted: sorted.subarray(0, values.length && countBelow(sorted, Infinity)) };
 }
 

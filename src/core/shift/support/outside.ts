@@ -127,7 +127,7 @@ export const levelsOutside = defineTask(
     const gaps = counts.reduce((left, count) => left - count, train.length);
     const seen = (code: number): number => (code < 0 ? gaps : counts[code]);
     const rowsSeen = (codes: Int32Array, times: number): Uint32Array =>
-      gaps === times || counts.includes(times)
+      (gaps === times && codes.includes(-1)) || counts.includes(times)
         ? indicesWhere(codes.length, (row) => seen(codes[row]) === times)
         : new Uint32Array(0);
     const rows = rowsSeen(test, 0);

@@ -1,6 +1,7 @@
 // Test cells that hold a gap or a level which no training row has.
 import { type DataColumn, isNumeric } from '../../table/dataset';
 import { indicesWhere } from '../../numeric/buffers';
+import { sum } from '../../numeric/summary';
 import { countLevels } from '../columns/compare-levels';
 
 export interface UnseenCells {
@@ -19,7 +20,7 @@ function unseenIn(column: DataColumn): UnseenCells | null {
   }
   const { train, test } = column.codes;
   const counts = countLevels(train, column.levels.length);
-  const hasGaps = train.includes(-1);
+  const hasGaps = sum(counts) < train.length;
   if (!counts.includes(0) && (hasGaps || !test.includes(-1))) return null;
   const rows = indicesWhere(test.length, (row) => (test[row] < 0 ? !hasGaps : counts[test[row]] === 0));
   const chanceShare = counts.filter((count) => count === 1).length / train.length;

@@ -1,4 +1,5 @@
 import { type DataColumn, isNumeric, type NumberColumn } from '../../table/dataset';
+import { writeTreeBins } from '../../encoding/tree-inputs';
 import { indicesBetween, pick } from '../../numeric/buffers';
 import { type Random, sampleIndices, seededRandom } from '../../numeric/random';
 import { clamp, effectiveRows, mean, sum } from '../../numeric/summary';
@@ -46,7 +47,7 @@ function sampleWeighted(weights: Float64Array, count: number, random: Random): W
 
 /** Ascending values from evenly spaced rows of both sides. Infinity stands in for a missing one. */
 function chooseCuts({ values }: NumberColumn, rows: PerSide<Uint32Array>): Float64Array {
-  const cuts = new Float64Array(CUTS).fill(Infinity);
+  const cuts = new Float64Array(CUTS - 1).fill(Infinity);
   for (let k = 0; k < CUTS - 1; k++) {
     const side = SIDES[k % 2];
     const value = values[side][rows[side][Math.floor(((k >> 1) * 2 * rows[side].length) / CUTS)]];
@@ -56,16 +57,9 @@ function chooseCuts({ values }: NumberColumn, rows: PerSide<Uint32Array>): Float
 }
 
 function numberBins(values: Float64Array, rows: Uint32Array, cuts: Float64Array): Int32Array {
-  const picked = pick(values, rows);
-  const bins = new Int32Array(rows.length);
-  for (let i = 0; i < bins.length; i++) {
-    // A binary search without branches, which the processor would mispredict half the time.
-    let below = 0;
-    for (let step = CUTS >> 1; step > 0; step >>= 1)
-      below += step & -Number(cuts[below + step - 1] < picked[i]);
-    if (!Number.isNaN(picked[i])) bins[i] = below + 1;
-  }
-  return bins;
+  const bins = new Uint8Array(rows.length);
+  writeTreeBins([{ values, cuts }], rows, bins, 0);
+  return new Int32Array(bins);
 }
 
 function categoryBins(codes: Int32Array, rows: Uint32Array): Int32Array {

@@ -7,13 +7,13 @@ import { listColumns, quoteColumn } from '../../format';
 import { sharedFloat64 } from '../../numeric/buffers';
 import type { Matrix } from '../../numeric/matrix';
 import { exponentiate } from '../../numeric/products';
-import { maximum, mean, weightedMean } from '../../numeric/summary';
+import { clamp, maximum, mean, weightedMean } from '../../numeric/summary';
 import { type PerSide, perSide, SIDES } from '../../sides';
 import { fitGaussian } from './gaussian';
 import { fitKliep } from './kliep';
 import { fitKmm } from './kmm';
 import { fitLogistic, type LogisticModel } from './logistic';
-import { logOddsOfAllRows, refineOnAllRows } from './logistic-rows';
+import { logOddsOfAllRows, refineOnMoreRows } from './logistic-rows';
 import { featuresOf } from './logistic-terms';
 import { tailOfLogRatios } from './pareto';
 import type { RatioModel } from './ratio';
@@ -32,6 +32,16 @@ const ESTIMATORS = new Map<string, (x: PerSide<Matrix>, seed: number) => RatioMo
 /** Log ratios are held this near the heaviest training row's, so that squares and sums of weights stay finite. */
 const LOG_RANGE = 60;
 
+/** In place, and less `top`. */
+function heldNear(values: Float64Array, top: number): Float64Array {
+  for (let i = 0; i < values.length; i++) values[i] = clamp(values[i] - top, -LOG_RANGE, LOG_RANGE);
+  return values;
+}
+
+function divide(values: Float64Array, divisor: number): void {
+  for (let i = 0; i < values.length; i++) values[i] /= divisor;
+}
+
 /** Truncates log ratios and turns them into weights in place, with mean 1 over the training rows. */
 function toWeights(
   logRatios: PerSide<Float64Array>,
@@ -43,17 +53,13 @@ function toWeights(
   truncateMore?.(logRatios);
   truncateBySample(logRatios.train, sample.rows.train);
   const top = maximum(logRatios.train);
-  for (const values of Object.values(logRatios)) {
-    for (let i = 0; i < values.length; i++)
-      values[i] = Math.min(LOG_RANGE, Math.max(-LOG_RANGE, values[i] - top));
-    exponentiate(values);
-  }
+  for (const side of SIDES) exponentiate(heldNear(logRatios[side], top));
   return { values: scaledToMeanOne(logRatios), untruncatedTail };
 }
 
 function scaledToMeanOne(weights: PerSide<Float64Array>): PerSide<Float64Array> {
   const average = mean(weights.train);
-  for (const values of Object.values(weights)) for (let i = 0; i < values.length; i++) values[i] /= average;
+  for (const side of SIDES) divide(weights[side], average);
   return weights;
 }
 
@@ -101,10 +107,11 @@ const fitLogisticTask = defineTask('fitLogistic', ({ x, units }: Pick<WeighingSa
   fitLogistic(x, units),
 );
 
-async function logisticWeights(sample: WeighingSample, executor: Executor): Promise<Weights> {
-  const model = await refineOnAllRows(
+async function logisticWeights(sample: WeighingSample, seed: number, executor: Executor): Promise<Weights> {
+  const model = await refineOnMoreRows(
     await executor.run(fitLogisticTask, { x: sample.x, units: sample.units }),
     sample,
+    seed,
     executor,
   );
   const logOdds = await logOddsOfAllRows(model, sample, executor);
@@ -125,7 +132,7 @@ export async function estimateWeights(
   if (dataset.weight) return usersWeights(dataset.weight, dataset);
   if (method === 'none') return equalWeights(sample.counts);
   const fit = ESTIMATORS.get(method);
-  if (!fit) return logisticWeights(sample, executor);
+  if (!fit) return logisticWeights(sample, seed, executor);
   const { tuning, exactM, logRatio } = fit(sample.x, seed);
   const logRatios = perSide((side) => sharedFloat64(sample.counts[side]));
   for (const side of SIDES) {

@@ -1,6 +1,6 @@
-// The logistic weights' passes over every row.
+// The logistic weights' passes beyond the sample.
 import { defineTask, type Executor, type RowRange, rowRanges } from '../../runtime/executor';
-import { type FeatureSource, forEachBlock } from '../../encoding/encode-rows';
+import { BLOCK_ROWS, encodeRows, type FeatureSource, forEachBlock } from '../../encoding/encode-rows';
 import type { EncodedSample } from '../../encoding/sample';
 import {
   addDerivatives,
@@ -11,7 +11,7 @@ import {
 } from '../../learners/logistic-regression';
 import { sharedFloat64 } from '../../numeric/buffers';
 import { times } from '../../numeric/products';
-import { sum } from '../../numeric/summary';
+import { sampleIndices, seededRandom } from '../../numeric/random';
 import { type PerSide, perSide, type Side, SIDES } from '../../sides';
 import { logisticDesign, type LogisticModel } from './logistic';
 import type { WeighingSample } from './weighing-sample';
@@ -19,49 +19,52 @@ import type { WeighingSample } from './weighing-sample';
 interface Pass {
   model: LogisticModel;
   sources: FeatureSource[];
-  range: RowRange;
 }
 
 const RANGE_ROWS = 32_768;
 
-function passes(model: LogisticModel, sample: EncodedSample, side: Side): Pass[] {
-  const sources = model.features.map((feature) => sample.sources[side][feature]);
-  return rowRanges(sample.counts[side], RANGE_ROWS).map((range) => ({ model, sources, range }));
-}
+/** From so many rows of each side, a log weight is known to about 0.01. */
+const MOST_ROWS = 100_000;
+
+const sourcesOf = (model: LogisticModel, sample: EncodedSample, side: Side): FeatureSource[] =>
+  model.features.map((feature) => sample.sources[side][feature]);
 
 const logisticDerivatives = defineTask(
   'logisticDerivatives',
-  ({ model, sources, range, label, skipped }: Pass & { label: number; skipped: Uint8Array | null }) => {
-    const blocks: Derivatives[] = [];
-    forEachBlock(sources, range, (x, start) => {
-      const design = logisticDesign(model, x);
-      const labels = new Float64Array(x.rows).fill(label);
-      const { residuals, curvatures } = likelihoodOf(labels, times(design, model.coefficients));
-      if (skipped) for (let i = 0; i < x.rows; i++) if (skipped[start + i]) residuals[i] = curvatures[i] = 0;
-      blocks.push(derivativesAt(design, { residuals, curvatures }));
-    });
-    return blocks.reduce(addDerivatives);
-  },
+  ({ model, sources, rows, label }: Pass & { rows: Uint32Array; label: number }): Derivatives =>
+    rowRanges(rows.length, BLOCK_ROWS)
+      .map(({ start, end }) => {
+        const design = logisticDesign(model, encodeRows(sources, rows.subarray(start, end)));
+        const labels = new Float64Array(design.rows).fill(label);
+        return derivativesAt(design, likelihoodOf(labels, times(design, model.coefficients)));
+      })
+      .reduce(addDerivatives),
 );
 
-/** One Newton step on every row, from a fit to a sample, is as good as a fit to every row. */
-export async function refineOnAllRows(
+/** One Newton step on many rows, from a fit to a sample, is as good as a fit to those rows. */
+export async function refineOnMoreRows(
   model: LogisticModel,
   sample: WeighingSample,
+  seed: number,
   executor: Executor,
 ): Promise<LogisticModel> {
-  const { rows, counts, incomplete } = sample;
-  const complete = { ...counts, test: counts.test - sum(incomplete ?? []) };
-  const shares = perSide((side) => rows[side].length / complete[side]);
-  if (model.terms.length === 0 || (shares.train === 1 && shares.test === 1)) return model;
+  if (model.terms.length === 0) return model;
+  const { counts, incomplete } = sample;
+  const rows = perSide((side) => {
+    const drawn = sampleIndices(counts[side], MOST_ROWS, seededRandom(seed, 'weights'));
+    return side === 'test' && incomplete ? drawn.filter((row) => incomplete[row] === 0) : drawn;
+  });
+  const shares = perSide((side) => sample.rows[side].length / rows[side].length);
+  if ((shares.train === 1 && shares.test === 1) || rows.test.length === 0) return model;
   const coefficients = model.coefficients.slice();
   coefficients[0] += Math.log(shares.train / shares.test);
   const found = await Promise.all(
-    SIDES.flatMap((side, label) =>
-      passes({ ...model, coefficients }, sample, side).map((pass) =>
-        executor.run(logisticDerivatives, { ...pass, label, skipped: side === 'test' ? incomplete : null }),
-      ),
-    ),
+    SIDES.flatMap((side, label) => {
+      const pass = { model: { ...model, coefficients }, sources: sourcesOf(model, sample, side), label };
+      return rowRanges(rows[side].length, RANGE_ROWS).map(({ start, end }) =>
+        executor.run(logisticDerivatives, { ...pass, rows: rows[side].slice(start, end) }),
+      );
+    }),
   );
   const { step } = newtonStep(found.reduce(addDerivatives), coefficients, model.penalties);
   // Where the files nearly separate, the loss is too flat for a whole step to be trusted.
@@ -71,7 +74,7 @@ export async function refineOnAllRows(
 
 const writeLogOdds = defineTask(
   'writeLogOdds',
-  ({ model, sources, range, out }: Pass & { out: Float64Array }): void => {
+  ({ model, sources, range, out }: Pass & { range: RowRange; out: Float64Array }): void => {
     forEachBlock(sources, range, (x, start) =>
       out.set(times(logisticDesign(model, x), model.coefficients), start),
     );
@@ -86,7 +89,14 @@ export async function logOddsOfAllRows(
   const logOdds = perSide((side) => sharedFloat64(sample.counts[side]));
   await Promise.all(
     SIDES.flatMap((side) =>
-      passes(model, sample, side).map((pass) => executor.run(writeLogOdds, { ...pass, out: logOdds[side] })),
+      rowRanges(sample.counts[side], RANGE_ROWS).map((range) =>
+        executor.run(writeLogOdds, {
+          model,
+          sources: sourcesOf(model, sample, side),
+          range,
+          out: logOdds[side],
+        }),
+      ),
     ),
   );
   return logOdds;

@@ -1,6 +1,7 @@
 // The search for terms costs the square of the features, and the diffuse shift their cube. So a wide table is
 // screened first (Fan and Lv, 2008), by how far each feature's mean and spread differ between the files.
 import { tabulate } from '../../numeric/buffers';
+import { blockRowsFor, dense, forEachBlockOf } from '../../numeric/dense-kernels';
 import type { Matrix } from '../../numeric/matrix';
 import { ascendingOrder } from '../../numeric/summary';
 import { type PerSide, perSide } from '../../sides';
@@ -15,20 +16,12 @@ const SIGNIFICANT_EXCESS = 2 * Math.log(20);
 export const isWide = ({ cols }: Matrix): boolean => cols > MOST_UNSCREENED;
 
 /** For each feature, the sums of its first four powers. */
-function powerSums({ cols, data }: Matrix): Float64Array {
-  const sums = new Float64Array(4 * cols);
-  for (let start = 0; start < data.length; start += cols) {
-    for (let j = 0; j < cols; j++) {
-      const value = data[start + j];
-      const held = value > CLIP ? CLIP : value < -CLIP ? -CLIP : value;
-      const square = held * held;
-      sums[4 * j] += held;
-      sums[4 * j + 1] += square;
-      sums[4 * j + 2] += square * held;
-      sums[4 * j + 3] += square * square;
-    }
-  }
-  return sums;
+function powerSums(x: Matrix): Float64Array {
+  const [block, sums] = dense.scratch(blockRowsFor(x.cols) * x.cols, 4 * x.cols);
+  forEachBlockOf(x, block.byteOffset, (count) =>
+    dense.kernels.addPowerSums(block.byteOffset, count, x.cols, CLIP, sums.byteOffset),
+  );
+  return sums.slice();
 }
 
 /** Hotelling's statistic for each feature and its square, and whether it has more than two values. */

@@ -3,8 +3,8 @@
 import { fitLogisticRegression, type LogisticFit } from '../../learners/logistic-regression';
 import { tabulate } from '../../numeric/buffers';
 import { penalisedCholesky, solveCholesky } from '../../numeric/decompose';
-import { entryProducts, type Matrix, matrixOf, rowOf } from '../../numeric/matrix';
-import { gram, transposeTimes } from '../../numeric/products';
+import { type Matrix, matrixOf, rowOf } from '../../numeric/matrix';
+import { gram, squareEntries, transposeTimes } from '../../numeric/products';
 import { dot, mean } from '../../numeric/summary';
 import {
   featuresOf,
@@ -84,7 +84,7 @@ interface RankNorms {
 }
 
 function rankNorms(ranks: Matrix): RankNorms {
-  const squares = entryProducts(ranks, ranks);
+  const squares = squareEntries({ ...ranks, data: ranks.data.slice() });
   const products = gram(squares);
   return {
     linear: transposeTimes(squares, new Float64Array(ranks.rows).fill(1)).map((sum) => sum + 1),

@@ -46,35 +46,34 @@ export function featuresOf(term: Term): number[] {
 
 const BLOCK_ROWS = 512;
 
-function writeTerm(
-  term: Term,
-  { data, cols }: Matrix,
-  start: number,
-  out: Float64Array,
-  first: number,
-  step: number,
-): void {
-  let from = start * cols + term.feature;
-  if (term.shape === 'linear') {
-    for (let at = first; at < out.length; at += step, from += cols) out[at] = data[from];
-  } else if (term.shape === 'product') {
-    const gap = term.partner - term.feature;
-    for (let at = first; at < out.length; at += step, from += cols) out[at] = data[from] * data[from + gap];
-  } else {
-    const sign = term.shape === 'above' ? 1 : -1;
-    const { knot } = term;
-    for (let at = first; at < out.length; at += step, from += cols) {
-      const beyond = sign * (data[from] - knot);
-      out[at] = beyond + Math.abs(beyond);
-    }
+// These write a column of `out` from one of `data`, whose rows are `step` and `cols` apart.
+
+function writeLine(data: Float64Array, from: number, cols: number, out: Float64Array, step: number): void {
+  for (let at = 0; at < out.length; at += step, from += cols) out[at] = data[from];
+}
+
+function multiplyBy(data: Float64Array, from: number, cols: number, out: Float64Array, step: number): void {
+  for (let at = 0; at < out.length; at += step, from += cols) out[at] *= data[from];
+}
+
+function bendAt(knot: number, sign: number, out: Float64Array, step: number): void {
+  for (let at = 0; at < out.length; at += step) {
+    const beyond = sign * (out[at] - knot);
+    out[at] = beyond + Math.abs(beyond);
   }
+}
+
+function writeTerm(term: Term, { data, cols }: Matrix, start: number, out: Float64Array, step: number): void {
+  writeLine(data, start * cols + term.feature, cols, out, step);
+  if (term.shape === 'product') multiplyBy(data, start * cols + term.partner, cols, out, step);
+  else if (term.shape !== 'linear') bendAt(term.knot, term.shape === 'above' ? 1 : -1, out, step);
 }
 
 /** The rows from `start` on, as many as fill `out`. */
 function writeDesign(rows: RankedRows, terms: Term[], start: number, out: Float64Array): Matrix {
   const cols = terms.length + 1;
-  for (let at = 0; at < out.length; at += cols) out[at] = 1;
-  terms.forEach((term, k) => writeTerm(term, rows[term.of], start, out, k + 1, cols));
+  out.fill(1);
+  terms.forEach((term, k) => writeTerm(term, rows[term.of], start, out.subarray(k + 1), cols));
   return { rows: out.length / cols, cols, data: out };
 }
 

@@ -1,5 +1,5 @@
 import { sharedInt32 } from '../../numeric/buffers';
-import type { LevelCells } from '../../formats/column-builder';
+import { type LevelCells, translateCodes } from '../../formats/column-builder';
 import { isMissing } from '../../formats/numbers';
 
 const TRUTH_VALUES = new Map([
@@ -76,9 +76,7 @@ function differentGaps(files: LevelCells[]): string[][] {
 
 export function recode(codes: Int32Array, newCodes: number[]): Int32Array {
   if (newCodes.every((code, old) => code === old)) return codes;
-  const recoded = sharedInt32(codes.length);
-  for (let i = 0; i < codes.length; i++) recoded[i] = codes[i] < 0 ? -1 : newCodes[codes[i]];
-  return recoded;
+  return translateCodes(codes, newCodes, sharedInt32(codes.length));
 }
 
 /** One list of levels for several files, each shown as it was first written. Null when there are too many. */

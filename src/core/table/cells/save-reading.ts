@@ -22,14 +22,21 @@ export const savedReadingSchema = v.object({
   columns: v.array(savedColumnSchema),
 }) satisfies v.GenericSchema<unknown, SavedReading>;
 
+/** Indexed by code + 1. */
+function usedCodes(codes: Int32Array, levels: number): Uint8Array {
+  const isUsed = new Uint8Array(levels + 1);
+  for (let i = 0; i < codes.length; i++) isUsed[codes[i] + 1] = 1;
+  return isUsed;
+}
+
 /** The conventions are the test file's, since new rows most likely come from where it did. */
 export function saveReading(files: JoinedFiles, inputs: DataColumn[], missing: string[]): SavedReading {
   const joined = new Map(files.columns.map((column) => [column.name, column]));
   const columns = inputs.map((column): SavedColumn => {
     const { name } = column;
     if ('levels' in column) {
-      const codes = [...new Set(column.codes.train)].sort((a, b) => a - b);
-      return { name, levels: codes.map((code) => (code < 0 ? '' : column.levels[code])) };
+      const isUsed = usedCodes(column.codes.train, column.levels.length);
+      return { name, levels: ['', ...column.levels].filter((_, place) => isUsed[place]) };
     }
     const own = joined.get(name);
     const cells = [...(own?.cells.values() ?? [])].at(-1);

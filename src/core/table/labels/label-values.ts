@@ -5,6 +5,7 @@ import { isListed } from '../../formats/cell-meanings';
 import { spellingsFor } from '../../formats/missing-spellings';
 import { isMissing, parseNumber } from '../../formats/numbers';
 import { quoteCell } from '../../formats/wording';
+import { indicesWhere, pick } from '../../numeric/buffers';
 import { type Outcome, UNSEEN_CLASS } from '../outcome';
 import { classFinder } from '../roles/classes';
 import type { WrittenLabel } from './label-file';
@@ -58,7 +59,10 @@ export function allAlike(
   { labels: { train }, classes }: Outcome,
   areUsed: boolean,
 ): Finding | undefined {
-  const known = values.filter((value) => !Number.isNaN(value));
+  const known = pick(
+    values,
+    indicesWhere(values.length, (i) => !Number.isNaN(values[i])),
+  );
   if (known.length < FEWEST_ALIKE || known.some((value) => value !== known[0]) || (classes && known[0] < 0))
     return undefined;
   const share = train.filter((value) => value === known[0]).length / train.length;

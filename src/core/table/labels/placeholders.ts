@@ -80,6 +80,8 @@ export function withoutPlaceholders(
     : amongNumbers(outcome, values);
   const textsOf = (all: Uint32Array): string[] => [...new Set(Array.from(all, textOf))];
   const findings: DraftFinding<number>[] = [];
+  if (placeholders.length === 0 && !(outcome.classes && values.includes(UNSEEN_CLASS)))
+    return { values, findings };
   const kept = sharedFloat64(values.length);
   kept.set(values);
   if (placeholders.length > 0) {

@@ -22,6 +22,18 @@ function mix(hashes: Int32Array, cells: Cells, rows: Uint32Array): void {
   }
 }
 
+function mark(filter: Uint8Array, hashes: Int32Array, rows: Uint32Array): void {
+  for (let k = 0; k < rows.length; k++) filter[hashes[rows[k]] >>> (32 - FILTER_BITS)] = 1;
+}
+
+/** Moves them to the front, and returns how many there are. */
+function keepMarked(filter: Uint8Array, hashes: Int32Array, rows: Uint32Array): number {
+  let kept = 0;
+  for (let k = 0; k < rows.length; k++)
+    if (filter[hashes[rows[k]] >>> (32 - FILTER_BITS)]) rows[kept++] = rows[k];
+  return kept;
+}
+
 /**
  * For each of a few rows, another training row with the same hash, or -1. Training rows drop out as soon as some
  * columns set them apart from all of those, so a table of measurements costs one pass over two columns.
@@ -33,12 +45,8 @@ export function findTwins(columns: PerSide<Cells[]>, probes: PerSide<Uint32Array
     for (const cells of columns.train.slice(start, end)) mix(hashes.train, cells, rows);
     for (const cells of columns.test.slice(start, end)) mix(hashes.test, cells, probes.test);
     const filter = new Uint8Array(2 ** FILTER_BITS);
-    for (const side of SIDES)
-      for (const row of probes[side]) filter[hashes[side][row] >>> (32 - FILTER_BITS)] = 1;
-    let kept = 0;
-    for (let k = 0; k < rows.length; k++)
-      if (filter[hashes.train[rows[k]] >>> (32 - FILTER_BITS)]) rows[kept++] = rows[k];
-    rows = rows.subarray(0, kept);
+    for (const side of SIDES) mark(filter, hashes[side], probes[side]);
+    rows = rows.subarray(0, keepMarked(filter, hashes.train, rows));
   }
   const firstTwo = new Map<number, number[]>();
   for (const row of rows) {
