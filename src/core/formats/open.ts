@@ -15,6 +15,7 @@ import { readBytes, type ByteSource, type FileSource, type MemorySource, type So
 import { drained, forwardStore, streamedSource } from './streamed-source';
 import type { OpenSettings, TableHead, TableSource } from './table-source';
 import { withVectors } from './vectors';
+import { headWithVectors, withWrittenVectors } from './written-vectors';
 
 /** Delimited text, which has a reader of its own, or typed rows. */
 type Adapter = { text: () => ByteSource } | { rows: RowSource };
@@ -79,7 +80,7 @@ export async function openTable(
     else add(await openWhole(file, settings));
   }
   for (const finish of drawn) add(await finish());
-  const table = 'parts' in source ? folderTable(source, tables) : tables[0];
+  const table = withWrittenVectors('parts' in source ? folderTable(source, tables) : tables[0], settings);
   if (!reservoir || reservoir.seen <= reservoir.plan.rows) return table;
   const rowNumbers = Float64Array.from(reservoir.between(0, Infinity), ({ row }) => row);
   return {
@@ -103,7 +104,8 @@ export async function peekHead(
     return { head: withKeys((await peekHead(first.source, settings)).head, first.keys) };
   }
   const adapter = await adapterFor(source, settings, true);
-  if ('rows' in adapter) return { head: await headOfRows(adapter.rows), sheets: adapter.rows.facts?.sheets };
-  const head = await readLayout(adapter.text(), settings.format);
+  if ('rows' in adapter)
+    return { head: headWithVectors(await headOfRows(adapter.rows)), sheets: adapter.rows.facts?.sheets };
+  const head = headWithVectors(await readLayout(adapter.text(), settings.format));
   return { head: 'read' in source ? head : { ...head, ranges: undefined } };
 }

@@ -40,7 +40,7 @@ export async function headOfRows(source: RowSource): Promise<TableHead> {
 }
 
 /** Values of the wanted type are taken as they are; every other cell goes by its text. */
-function parseCells(
+export function parseCells(
   cells: ArrayLike<Cell>,
   rows: number,
   { type }: ColumnInfo,

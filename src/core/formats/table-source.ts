@@ -115,6 +115,8 @@ export interface OpenSettings {
   format: FormatOverrides;
   sheet?: string;
   cellLimit?: number;
+  /** Columns that stay text, though they look like vectors. */
+  asText?: string[];
   /** Throws once the run is cancelled. */
   checkpoint?: () => void;
   /** How much text is parsed at a time. It never changes a result. */

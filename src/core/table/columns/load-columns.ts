@@ -34,14 +34,15 @@ async function readTable(
   source: Source,
   format: FormatOverrides,
   executor: Executor,
-  settings: ColumnSettings,
+  settings: ColumnSettings & { asText: string[] },
 ): Promise<Table> {
-  const { sheet, cellLimit, reading, sample: rows, seed = 1 } = settings;
+  const { sheet, cellLimit, asText, reading, sample: rows, seed = 1 } = settings;
   const missing = [...(reading?.missing ?? []), ...(settings.missing ?? [])];
   const context = {
     executor,
     sheet,
     cellLimit,
+    asText,
     missing,
     sample: rows === undefined ? undefined : { rows, seed },
   };
@@ -73,7 +74,10 @@ export async function loadColumns(
   settings: ColumnSettings = {},
 ): Promise<LoadedColumns> {
   const { reading } = settings;
-  const table = await readTable(source, format, executor, settings);
+  const table = await readTable(source, format, executor, {
+    ...settings,
+    asText: wanted.map(({ name }) => name),
+  });
   const file = { source: 'test', table } as const;
   const slots = namedSlots(file);
   const isPositional = !hasHeader(file) && slots.length === wanted.length;
