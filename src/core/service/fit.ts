@@ -35,9 +35,6 @@ export interface Reference {
   lossModels: Candidate['lossModels'][];
 }
 
-/** The trees find the interactions, so the yardstick's ridge need only carry each input's trend beyond the rows. */
-const YARDSTICK_BASIS = 'additive';
-
 const findLeaksTask = defineTask('findLeaks', findLeaks);
 
 /** For the model called `name`, whose `heldOut` scores are of every training row. `beside` gives the variance. */
@@ -81,16 +78,15 @@ export async function fit(run: Run, given: TrainingRows, asked: MetricId[]): Pro
   const rows = sample.rows.train;
   const folds = foldsOfRows(training.folds, rows);
   const isJudging = predictions.length > 0;
-  const fitAdditive = (): ReturnType<typeof fitRidge> => {
+  const fitSmooth = (): ReturnType<typeof fitRidge> => {
     const weights = outcome.labels.train.map(() => 1);
-    const options = { ...UNSHAPED, basis: YARDSTICK_BASIS, isMember: true } as const;
-    return fitRidge(run, 'yardstick', { sample, outcome, folds, weights }, options);
+    return fitRidge(run, 'yardstick', { sample, outcome, folds, weights }, { ...UNSHAPED, isMember: true });
   };
   const [trees, ridge, leaks] = await together(
     isJudging || modelOf(run.options) !== 'ridge'
       ? run.detail('trees', fitTreeMember, { inputs, outcome, folds: training.folds, sampled: rows, seed })
       : null,
-    isJudging ? run.orElse('yardstick', fitAdditive(), () => null) : null,
+    isJudging ? run.orElse('yardstick', fitSmooth(), () => null) : null,
     run.detail('leak check', (args, executor) => executor.run(findLeaksTask, args), {
       x: sample.x.train,
       y: pick(outcome.labels.train, rows),
