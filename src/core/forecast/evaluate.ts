@@ -1,6 +1,7 @@
 // One model's forecasts and the test labels, as evaluations.
 import { whyUndefined } from '../metrics/undefined';
-import { combine, exactly } from './labels/combine';
+import type { MetricId } from '../options';
+import { combine, driftAfter, exactly, type LabelEvidence } from './labels/combine';
 import type { MetricForecast, ModelForecast, RowTerms } from './forecast';
 import { type Draw, drawWeights, isRepresentative } from './labels/label-draw';
 import { labelledRows } from './labels/labelled-rows';
@@ -41,33 +42,43 @@ export function labelsFor(
   };
 }
 
-function withLabels(
+function labelEvidence(
   { model, testRows }: ModelForecast,
   forecast: MetricForecast,
-  terms: RowTerms | undefined,
+  terms: RowTerms,
   { known, labelled, weights, representative }: Labels,
-  drift: Mixture,
-): Pick<Evaluation, 'observed' | 'combined'> {
-  const value = measureKnown(forecast.metric, model, known);
-  const observed = value === null ? null : { value, rows: known.rows.length };
-  if (!terms) return { observed, combined: exactly(value) };
-  if (Number.isNaN(forecast.centre)) return { observed, combined: null };
+): LabelEvidence {
   const sampled = labelled.inputs?.scored.rows ?? Infinity;
-  const evidence = {
+  return {
     ...terms,
     weights,
     representative,
     share: known.rows.length / testRows,
     unlabelled: testRows - known.rows.length,
-    observed: value,
+    observed: measureKnown(forecast.metric, model, known),
     centreOnLabelled: forecast.centreOn(labelled.places.filter((place) => place < sampled)),
   };
-  return { observed, combined: combine(forecast, evidence, drift) };
+}
+
+function withLabels(
+  whole: ModelForecast,
+  forecast: MetricForecast,
+  terms: RowTerms | undefined,
+  labels: Labels,
+  drift: Mixture,
+): Pick<Evaluation, 'observed' | 'combined'> {
+  const evidence = terms && !Number.isNaN(forecast.centre) && labelEvidence(whole, forecast, terms, labels);
+  const value = evidence ? evidence.observed : measureKnown(forecast.metric, whole.model, labels.known);
+  const observed = value === null ? null : { value, rows: labels.known.rows.length };
+  if (!terms) return { observed, combined: exactly(value) };
+  return { observed, combined: evidence ? combine(forecast, evidence, drift) : null };
 }
 
 export interface Evidence {
   labels: Labels | null;
   drift: Mixture;
+  /** The drift's parts, at their chances once all the rows' labels are seen. */
+  driftAfterLabels?: Mixture;
   doubts: Doubt[];
 }
 
@@ -79,7 +90,23 @@ export interface Evaluated<Forecast extends ModelForecast = ModelForecast> {
   evaluations: Evaluation[];
 }
 
-export function evaluated(study: Study, forecast: ModelForecast, evidence: Evidence): Evaluated {
+/** No option adds or removes these, so no figure depends on which others were asked for. */
+const WITNESSES: MetricId[] = ['mse', 'bias', 'accuracy', 'balanced-accuracy', 'log-loss'];
+
+function driftGiven(whole: ModelForecast, { labels, drift }: Evidence): Mixture {
+  if (!labels?.terms.length) return drift;
+  return driftAfter(
+    drift,
+    whole.metrics.flatMap((forecast, k): [MetricForecast, LabelEvidence][] =>
+      WITNESSES.includes(forecast.metric.id)
+        ? [[forecast, labelEvidence(whole, forecast, labels.terms[k], labels)]]
+        : [],
+    ),
+  );
+}
+
+export function evaluated(study: Study, forecast: ModelForecast, given: Evidence): Evaluated {
+  const evidence = { ...given, driftAfterLabels: driftGiven(forecast, given) };
   const training = trainingLosses(study, forecast);
   return { forecast, training, evidence, evaluations: evaluate(forecast, training, evidence) };
 }
@@ -88,12 +115,12 @@ export function evaluated(study: Study, forecast: ModelForecast, evidence: Evide
 export function evaluate(
   whole: ModelForecast,
   training: KnownRows,
-  { labels, drift, doubts }: Evidence,
+  { labels, drift, driftAfterLabels = drift, doubts }: Evidence,
 ): Evaluation[] {
   const { model, metrics, testRows } = whole;
   return metrics.map((forecast, k) => {
     const found = labels
-      ? withLabels(whole, forecast, labels.terms.at(k), labels, drift)
+      ? withLabels(whole, forecast, labels.terms.at(k), labels, driftAfterLabels)
       : { observed: null, combined: null };
     const isLabelled = labels?.known.rows.length === testRows;
     const isDefined = !Number.isNaN(forecast.centre) && !(isLabelled && !found.observed);

@@ -24,7 +24,7 @@ export interface ClassForecast extends ModelForecast {
 }
 
 /** The mean and variance of each row's term, over its class. */
-function momentsOf(
+export function momentsOf(
   { rows, cols, data: q }: Matrix,
   { data }: Matrix,
 ): { expected: Float64Array; variance: Float64Array } {

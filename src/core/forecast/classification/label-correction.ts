@@ -1,4 +1,5 @@
 // Each test row's chances of its classes, once some rows have labels.
+import { softmax } from '../../learners/stacking';
 import { classify, TOP_SCORE } from '../../metrics/measure';
 import { indicesWhere, pick, tabulate } from '../../numeric/buffers';
 import { columnMeans } from '../../numeric/column-means';
@@ -7,19 +8,20 @@ import {
   clamp,
   dot,
   effectiveRows,
-  evenlySpaced,
-  indexOfMinimum,
   maximum,
+  mean,
   quantileOfSorted,
   sum,
   weightedMean,
 } from '../../numeric/summary';
 import { withPriors } from '../../shift/class-priors';
 import type { Evaluated, Labels } from '../evaluate';
-import type { ClassForecast } from './class-forecast';
+import { type ClassForecast, momentsOf } from './class-forecast';
 
 const LEAST_SHARE = 1e-4;
-const SCALINGS = 40;
+const [SCALINGS, SWEEPS] = [40, 12];
+/** A metric that is out of its range is aimed this share of the way from the nearer end to the estimate. */
+const MARGIN = 0.25;
 
 /** Iterative proportional fitting: the classes' odds are scaled until their means are `shares`. */
 function scaledTo(chances: Matrix, shares: Float64Array): Matrix {
@@ -60,20 +62,38 @@ function surpriseAmong(
   return { miss: columnMeans(misses), chance: weightedMean(scatter, mass) / effectiveRows(mass) };
 }
 
-/** How far these chances put the metrics of the confusion matrix outside their ranges, in widths of those. */
-function disagreement(
+/** Multiplies each chance by exp(step·term), which leaves a known class as it is. */
+function tilted(chances: Matrix, terms: Matrix, step: number): Matrix {
+  const data = chances.data.map((chance, at) => Math.log(chance) + step * terms.data[at]);
+  return softmax({ ...chances, data });
+}
+
+/**
+ * The nearest chances, in divergence, that put each metric of the confusion matrix within its range: those that lie
+ * outside are tilted back in turn, by Newton's steps (Csiszár, 1975).
+ */
+function withinRanges(
   { forecast: { model, scored, metrics }, evaluations }: Evaluated<ClassForecast>,
-  chances: Matrix,
-): number {
-  const classified = classify(scored.test.scores, model.rule);
-  return sum(
-    metrics.map(({ metric }, k) => {
+  given: Matrix,
+): Matrix {
+  const [classified, weights] = [classify(scored.test.scores, model.rule), scored.test.sampleWeight];
+  let chances = given;
+  for (let sweep = 0, before; sweep < SWEEPS && before !== chances; sweep++) {
+    before = chances;
+    metrics.forEach(({ metric }, k) => {
       const range = evaluations[k].combined;
-      if (!range || metric.task !== 'classification' || metric.needs !== 'classes') return 0;
-      const value = metric.expected(chances, classified, scored.test.sampleWeight);
-      return Math.max(0, range.low - value, value - range.high) / (range.high - range.low) || 0;
-    }),
-  );
+      if (!range || metric.task !== 'classification' || metric.needs !== 'classes') return;
+      const value = metric.expected(chances, classified, weights);
+      const end = clamp(value, range.low, range.high);
+      if (!(Math.abs(end - value) > 0)) return;
+      const terms = metric.influence(chances, classified, weights);
+      const { variance } = momentsOf(chances, terms);
+      const most = 1 / Math.sqrt(maximum(variance));
+      const step = (end + MARGIN * (range.estimate - end) - value) / mean(variance);
+      if (Number.isFinite(step)) chances = tilted(chances, terms, clamp(step, -most, most));
+    });
+  }
+  return chances;
 }
 
 /**
@@ -112,11 +132,9 @@ export function correctedChances(leader: Evaluated<ClassForecast>, labels: Label
     );
     others.forEach((row, place) => moved.set(rowOf(scaled, place), row * cols));
   }
-  const at = (part: number): Matrix => ({
+  return withinRanges(leader, {
     rows,
     cols,
-    data: unmoved.map((chance, k) => chance + part * (moved[k] - chance)),
+    data: unmoved.map((chance, k) => chance + trust * (moved[k] - chance)),
   });
-  const parts = [trust, ...evenlySpaced(0, 1, 11)].sort((a, b) => Math.abs(a - trust) - Math.abs(b - trust));
-  return at(parts[Math.max(0, indexOfMinimum(parts.map((part) => disagreement(leader, at(part)))))]);
 }

@@ -1,6 +1,6 @@
 // The forecast as a prior, corrected by labels. Each labelled row is compared with its own expected term, so
 // labels for only the easy or the hard rows do not mislead.
-import { dot, sum } from '../../numeric/summary';
+import { dot, mean, sum } from '../../numeric/summary';
 import { badWay, isOnLogScale, type MetricForecast, type RowTerms, tailStretch } from '../forecast';
 import { rootMeanSquare, usualDrift } from '../range/drift';
 import SHAPES from '../range/drift.json';
@@ -22,6 +22,9 @@ export interface LabelEvidence extends RowTerms {
 
 /** Where only some kind of row has labels, the others' correction may differ by this share of the usual drift. */
 const UNLIKE_ROWS = 0.35;
+
+/** A drift beyond any that was fitted, so that labels which show one are not drawn back to the forecast. */
+const UNFORESEEN = { weight: 1e-3, mean: 0, variance: 5 ** 2 };
 
 /** The labelled rows' actual terms less their expected ones, on the working scale. */
 function surprise(
@@ -45,6 +48,11 @@ function surprise(
   return { value: level, variance: Math.max(modelled, (modelled + seen) / 2) };
 }
 
+/** What the labelled rows' terms miss of their own metric's change. It is large where a ratio's classes are not as forecast. */
+function remainder({ actual, expected, observed, centreOnLabelled }: LabelEvidence): number {
+  return (observed ?? NaN) - centreOnLabelled - (mean(actual) - mean(expected)) || 0;
+}
+
 /** The metric on all test rows, if the unlabelled ones differ from their forecast by `correction`. */
 function overall(forecast: MetricForecast, evidence: LabelEvidence, correction: number): number {
   const { metric, centre, toMetric } = forecast;
@@ -59,9 +67,8 @@ function overall(forecast: MetricForecast, evidence: LabelEvidence, correction: 
     return metric.fromMeanLoss(share * known + rest * Math.exp(correction));
   }
   // Few labels enter to first order; as their share nears 1 the exact difference takes over.
-  const linear = (sum(actual) - sum(expected)) / actual.length;
-  const exact = observed === null || Number.isNaN(centreOnLabelled) ? linear : observed - centreOnLabelled;
-  return toMetric(centre + share * (share * exact + (1 - share) * linear) + (1 - share) * correction);
+  const known = mean(actual) - mean(expected) + share * remainder(evidence);
+  return toMetric(centre + share * known + (1 - share) * correction);
 }
 
 /** All that a metric on every test row leaves open. */
@@ -70,7 +77,43 @@ export const exactly = (value: number | null): Evaluation['combined'] =>
 
 const quartileWidth = (mixture: Mixture): number => quantileOf(mixture, 0.75) - quantileOf(mixture, 0.25);
 
-/** `drift` is the one that the forecast's range allows for. */
+/** The prior on the metric's working scale, toward its bad side, and what the labels measure there. */
+function measurement(
+  forecast: MetricForecast,
+  evidence: LabelEvidence,
+  drift: Mixture,
+): { prior: Mixture; seen: { value: number; variance: number } } {
+  const { metric, driftScale, badSd } = forecast;
+  const { value, variance } = surprise(forecast, evidence);
+  const unlike = evidence.representative
+    ? 0
+    : (UNLIKE_ROWS * driftScale * rootMeanSquare(usualDrift(SHAPES[metric.task]))) ** 2;
+  const gap = metric.task === 'classification' ? remainder(evidence) : 0;
+  return {
+    prior: scaledWithNoise(driftIn(forecast, drift), driftScale, badSd ** 2),
+    seen: { value: badWay(forecast) * (value + gap), variance: variance + unlike + (gap / 2) ** 2 },
+  };
+}
+
+/**
+ * A relation that has changed for one metric has changed for all, though the labels may show that in some alone. So
+ * each part of the drift takes the mean of its chance before the labels and its chances after each witness.
+ */
+export function driftAfter(usual: Mixture, witnesses: [MetricForecast, LabelEvidence][]): Mixture {
+  const drift = [...usual, UNFORESEEN];
+  const chances = witnesses.flatMap(([forecast, evidence]) => {
+    const { prior, seen } = measurement(forecast, evidence, drift);
+    const weights = posteriorOf(prior, seen).map(({ weight }) => weight);
+    // A bias has each part twice, once for each way.
+    const ways = prior.length / drift.length;
+    return Number.isFinite(sum(weights))
+      ? [drift.map((_, k) => sum(weights.slice(k * ways, (k + 1) * ways)))]
+      : [];
+  });
+  return drift.map((part, k) => ({ ...part, weight: mean([part.weight, ...chances.map((own) => own[k])]) }));
+}
+
+/** `drift` is the one that the forecast's range allows for, or that after the labels. */
 export function combine(
   forecast: MetricForecast,
   evidence: LabelEvidence,
@@ -79,13 +122,9 @@ export function combine(
   const { observed, unlabelled, share } = evidence;
   const seen = surprise(forecast, evidence);
   if (unlabelled === 0 || !Number.isFinite(seen.value + seen.variance)) return exactly(observed);
-  const { metric, driftScale, badSd } = forecast;
-  const way = badWay(forecast);
-  const prior = scaledWithNoise(driftIn(forecast, drift), driftScale, badSd ** 2);
-  const unlike = evidence.representative
-    ? 0
-    : (UNLIKE_ROWS * driftScale * rootMeanSquare(usualDrift(SHAPES[metric.task]))) ** 2;
-  const updated = posteriorOf(prior, { value: way * seen.value, variance: seen.variance + unlike });
+  const [{ metric }, way] = [forecast, badWay(forecast)];
+  const { prior, seen: measured } = measurement(forecast, evidence, drift);
+  const updated = posteriorOf(prior, measured);
   // The estimate is the forecast's until labels move it, so what is left of the prior's lean to the bad side goes.
   const lean =
     quantileOf(prior, 0.5) * Math.min(1, (quartileWidth(updated) / quartileWidth(prior)) ** 2 || 0);
