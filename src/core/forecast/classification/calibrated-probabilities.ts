@@ -5,7 +5,7 @@ import { applyStack, type Stack } from '../../learners/stacking';
 import { classify, TOP_SCORE } from '../../metrics/measure';
 import { addScaled, pick, tabulate } from '../../numeric/buffers';
 import { columnMeans } from '../../numeric/column-means';
-import { columnOf, type Matrix, pickRows, zeros } from '../../numeric/matrix';
+import { columnOf, type Matrix, someRows, zeros } from '../../numeric/matrix';
 import { seededRandom } from '../../numeric/random';
 import { dot, effectiveRows, mean, variance } from '../../numeric/summary';
 import type { Executor } from '../../runtime/executor';
@@ -31,13 +31,9 @@ export interface CalibratedProbabilities {
 const LEAST_CHANCE = 1e-5;
 const PRIOR_DRAWS = 3;
 
-/** With no copy, where the rows are all in order. */
-const scoresAt = (scores: Matrix, rows: Uint32Array): Matrix =>
-  rows.length === scores.rows && rows.every((row, i) => row === i) ? scores : pickRows(scores, rows);
-
 /** A row with no score favours no class. */
 function logScores({ scores }: ScoredModel, side: Side, rows: Uint32Array): Matrix {
-  const own = scoresAt(scores[side], rows);
+  const own = someRows(scores[side], rows);
   const [data, least] = [new Float64Array(own.data.length), Math.log(LEAST_CHANCE)];
   for (let at = 0; at < data.length; at++)
     data[at] = own.data[at] < LEAST_CHANCE ? least : Math.log(own.data[at]) || 0;
@@ -81,7 +77,7 @@ type Member = (side: Side, rows: Uint32Array) => Matrix;
  */
 function decisionMembers({ scores, rule }: ScoredModel): Member[] {
   return [1, -1].map((sign) => (side, rows) => {
-    const { predicted } = classify(scoresAt(scores[side], rows), { ...rule, threshold: TOP_SCORE.threshold });
+    const { predicted } = classify(someRows(scores[side], rows), { ...rule, threshold: TOP_SCORE.threshold });
     const member = zeros(rows.length, scores[side].cols);
     for (let i = 0; i < rows.length; i++)
       if (hasScore(scores[side], rows[i])) member.data[i * member.cols + predicted[i]] = sign;
@@ -116,6 +112,7 @@ export async function calibrateProbabilities(
   const { sample, seed } = study;
   const labels = pick(study.labels, sample.rows.train);
   const importance = pick(study.weights.train, sample.rows.train);
+  // Cleared before each return, or the functions that are returned would keep it.
   const ofSample = new Map<Member, PerSide<Matrix>>();
   const stackOf = (members: Member[], power: number, near?: Stack): Estimate => {
     const scores = members.map(
@@ -139,12 +136,9 @@ export async function calibrateProbabilities(
   const all = [...each, ...decisionMembers(models[models.length - 1])];
 
   const plain = stackOf(all, 0);
-  const alone = each.map((member) => stackOf([member], 1 / 2));
-  const isEven = importance.every((weight) => weight === importance[0]);
-  const [both, weighted] = [1 / 2, 1].map((power) => (isEven ? plain : stackOf(all, power, plain.stack)));
-  ofSample.clear();
   const priors = await executor.run(findPriorShift, { chances: plain.chances, x: sample.x, seed });
   if (priors && priors.chance > 1 / 2) {
+    ofSample.clear();
     const { ratios, contested } = priors;
     const around = ratiosAround(ratios, plain.chances, labels, seed).map((other) =>
       withPriors(plain.chances.test, other),
@@ -157,6 +151,10 @@ export async function calibrateProbabilities(
       at: (rows) => withPriors(plain.at(rows), ratios),
     };
   }
+  const alone = each.map((member) => stackOf([member], 1 / 2));
+  const isEven = importance.every((weight) => weight === importance[0]);
+  const [both, weighted] = [1 / 2, 1].map((power) => (isEven ? plain : stackOf(all, power, plain.stack)));
+  ofSample.clear();
   const others = [plain, weighted, ...alone].map(({ chances }) => chances.test);
   const lean = isEven ? 0 : MOST_YARDSTICK_SHARE * (1 - effectiveRows(importance) / importance.length);
   const chances = perSide((side) => mixed(both.chances[side], alone[0].chances[side], lean));

@@ -82,9 +82,9 @@ function measurement(
   forecast: MetricForecast,
   evidence: LabelEvidence,
   drift: Mixture,
+  { value, variance } = surprise(forecast, evidence),
 ): { prior: Mixture; seen: { value: number; variance: number } } {
   const { metric, driftScale, badSd } = forecast;
-  const { value, variance } = surprise(forecast, evidence);
   const unlike = evidence.representative
     ? 0
     : (UNLIKE_ROWS * driftScale * rootMeanSquare(usualDrift(SHAPES[metric.task]))) ** 2;
@@ -123,7 +123,7 @@ export function combine(
   const seen = surprise(forecast, evidence);
   if (unlabelled === 0 || !Number.isFinite(seen.value + seen.variance)) return exactly(observed);
   const [{ metric }, way] = [forecast, badWay(forecast)];
-  const { prior, seen: measured } = measurement(forecast, evidence, drift);
+  const { prior, seen: measured } = measurement(forecast, evidence, drift, seen);
   const updated = posteriorOf(prior, measured);
   // The estimate is the forecast's until labels move it, so what is left of the prior's lean to the bad side goes.
   const lean =
